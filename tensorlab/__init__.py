@@ -1,0 +1,1 @@
+"""A readable tensor library that behaves as PyTorch does."""

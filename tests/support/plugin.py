@@ -1,0 +1,42 @@
+"""What every test and doctest shares. `pyproject.toml` loads this file as a pytest plugin."""
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+import tensorlab
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+def _fail_if_skipped(report, config):
+    if report.skipped and config.getoption("--no-skips"):
+        report.outcome = "failed"
+        report.longrepr = f"skipped, but --no-skips was given: {report.longrepr}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _fail_if_skipped((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _fail_if_skipped((yield), collector.config)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _names_for_doctests(doctest_namespace):
+    doctest_namespace.update(torch=tensorlab, np=np)
+
+
+@pytest.fixture(scope="session")
+def pytorch():
+    """Real PyTorch, the oracle."""
+    return pytest.importorskip("torch", reason="PyTorch is not installed")

@@ -1,0 +1,177 @@
+"""Where a tensor lies in memory. Only this file knows how each library keeps its tensors.
+
+Everything here is in bytes, the one unit on which all libraries and dtypes agree.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import sys
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.lib.array_utils import byte_bounds
+
+Value = bool | int | float | complex | None
+"""What a slot holds. None is a value that cannot be read, as on PyTorch's meta device."""
+
+Reader = Callable[[Sequence[int]], list[Value]]
+
+
+@dataclass(frozen=True)
+class Buffer:
+    """The bytes from address `start` up to `stop`. Addresses compare only within one `space`."""
+
+    space: Hashable
+    start: int
+    stop: int
+
+    def meets(self, other: Buffer) -> bool:
+        """Are these the same buffer, or do they have a byte in common?"""
+        overlap = self.start < other.stop and other.start < self.stop
+        return self == other or (self.space == other.space and overlap)
+
+
+@dataclass(frozen=True)
+class Footprint:
+    """The bytes that a tensor reads, and the buffer that they belong to."""
+
+    library: str
+    dtype: str
+    itemsize: int
+    shape: tuple[int, ...]
+    byte_strides: tuple[int, ...]
+    address: int
+    buffer: Buffer
+    read: Reader = field(repr=False, compare=False)  # takes slots, counted from buffer.start
+
+
+def is_tensor(thing: object) -> bool:
+    """Is this a tensor of ours (in any dialect), a strided one of PyTorch's, or a numpy array?"""
+    if isinstance(thing, np.ndarray):
+        return thing.dtype.kind in "biufc"
+    if _is_pytorch(thing):
+        return _is_strided(thing)
+    return hasattr(type(thing), "_as_core") or hasattr(type(thing), "_window")
+
+
+def footprint(tensor: Any) -> Footprint:
+    """Locate a tensor, without reading any of its elements."""
+    if isinstance(tensor, np.generic):
+        tensor = np.asarray(tensor)
+    if not is_tensor(tensor):
+        raise TypeError(_why_not_a_tensor(tensor))
+    if isinstance(tensor, np.ndarray):
+        return _of_numpy(tensor)
+    if _is_pytorch(tensor):
+        return _of_pytorch(tensor)
+    return _of_ours(tensor._as_core() if hasattr(tensor, "_as_core") else tensor)
+
+
+def _is_pytorch(thing: object) -> bool:
+    torch = sys.modules.get("torch")  # whoever holds one of its tensors has imported it
+    return torch is not None and isinstance(thing, torch.Tensor)
+
+
+def _is_strided(tensor: Any) -> bool:
+    torch = sys.modules["torch"]
+    if torch.nn.parameter.is_lazy(tensor) or tensor.is_nested or tensor.is_quantized:
+        return False
+    return bool(tensor.layout == torch.strided)
+
+
+def _why_not_a_tensor(thing: object) -> str:
+    if isinstance(thing, np.ndarray):
+        return f"expected an array of numbers, but this one has dtype {thing.dtype}"
+    if _is_pytorch(thing):
+        return "expected a plain strided tensor, not a sparse, nested, quantized or lazy one"
+    advice = ": make one with torch.tensor(...)" if isinstance(thing, list | tuple) else ""
+    return f"expected a tensor or a numpy array, but got {type(thing).__name__}{advice}"
+
+
+def _of_ours(tensor: Any) -> Footprint:
+    storage = tensor._storage
+    start, nbytes = storage.data.ctypes.data, storage.data.nbytes
+    buffer = Buffer("cpu", start, start + nbytes) if nbytes else Buffer(id(storage), 0, 0)
+
+    def read(slots: Sequence[int]) -> list[Value]:
+        return [storage.data[slot].item() if slot < len(storage) else None for slot in slots]
+
+    return _from_geometry("tensorlab", tensor, storage.data.itemsize, buffer, read)
+
+
+def _of_pytorch(tensor: Any) -> Footprint:
+    storage, dtype, itemsize = tensor.untyped_storage(), tensor.dtype, tensor.element_size()
+
+    def read(slots: Sequence[int]) -> list[Value]:
+        if storage.device.type == "meta":
+            return [None] * len(slots)
+        # Not through .numpy(), which would forbid the user's storage ever to grow again.
+        flat = sys.modules["torch"].empty(0, dtype=dtype, device=storage.device).set_(storage)
+        return list(flat[list(slots)].tolist())
+
+    return _from_geometry("torch", tensor, itemsize, _pytorch_buffer(tensor), read)
+
+
+def _pytorch_buffer(tensor: Any) -> Buffer:
+    storage = tensor.untyped_storage()
+    if tensor.is_meta or storage.nbytes() == 0:
+        return Buffer(storage._cdata, 0, storage.nbytes())  # no address, so a space of its own
+    return Buffer(str(tensor.device), storage.data_ptr(), storage.data_ptr() + storage.nbytes())
+
+
+def _from_geometry(
+    library: str, tensor: Any, itemsize: int, buffer: Buffer, read: Reader
+) -> Footprint:
+    return Footprint(
+        library=library,
+        dtype=str(tensor.dtype).removeprefix("torch."),
+        itemsize=itemsize,
+        shape=tuple(tensor.shape),
+        byte_strides=tuple(stride * itemsize for stride in tensor.stride()),
+        address=buffer.start + tensor.storage_offset() * itemsize,
+        buffer=buffer,
+        read=read,
+    )
+
+
+def _of_numpy(array: np.ndarray[Any, Any]) -> Footprint:
+    address, itemsize = array.ctypes.data, array.itemsize
+    whole = _numpy_buffer(array)
+    skipped = (address - whole.start) % itemsize  # a header, say, before the first whole slot
+    start = min(whole.start + skipped, whole.stop)
+
+    def read(slots: Sequence[int]) -> list[Value]:
+        raw = b"".join(ctypes.string_at(start + slot * itemsize, itemsize) for slot in slots)
+        return list(np.frombuffer(raw, array.dtype).tolist())  # holding `array` keeps them valid
+
+    return Footprint(
+        library="numpy",
+        dtype=array.dtype.name,
+        itemsize=itemsize,
+        shape=array.shape,
+        byte_strides=array.strides,
+        address=address if whole.stop else 0,
+        buffer=Buffer(whole.space, start, whole.stop),
+        read=read,
+    )
+
+
+def _numpy_buffer(array: np.ndarray[Any, Any]) -> Buffer:
+    """numpy has no storage object: follow `.base` back to whatever owns the bytes."""
+    widest = array
+    owner: Any = array.base
+    while owner is not None:
+        if _is_pytorch(owner):
+            return _pytorch_buffer(owner)
+        if isinstance(owner, np.ndarray):
+            widest = owner
+        elif isinstance(owner, memoryview):
+            owner = owner.obj
+            continue
+        elif isinstance(owner, bytes | bytearray):
+            widest = np.frombuffer(owner, np.uint8)
+        owner = getattr(owner, "base", None)
+    return Buffer("cpu", *byte_bounds(widest)) if widest.size else Buffer(id(widest), 0, 0)

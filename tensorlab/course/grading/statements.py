@@ -1,0 +1,39 @@
+"""Cut a cell into statements, so that a line which fails takes no answer down with it."""
+
+import ast
+import re
+import warnings
+from collections.abc import Container
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+REAL_CHECK = ast.parse("__import__('tensorlab.course').course.check", mode="eval").body
+INSTALLS_PACKAGES = re.compile(r"get_ipython\(\)\.\w+\(.*\b(pip3?|conda|mamba)\b.*install")
+
+
+def split_cell(source: str, exercise_names: Container[str]) -> list[str]:
+    """The top-level statements of a cell, as plain Python. Raises SyntaxError as the cell would.
+
+    A line such as `%pip install ...` is left out: it would change the teacher's environment.
+
+    >>> split_cell("%pip install x\\nx = 1; y = 2", exercise_names=[])
+    ['x = 1', 'y = 2']
+    """
+    python = TransformerManager().transform_cell(source)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # they are the student's, not the teacher's
+            module = ast.parse(python)
+        _restore_check(module, exercise_names)
+        statements = [ast.unparse(statement) for statement in module.body]
+    except (ValueError, RecursionError, MemoryError) as error:
+        raise SyntaxError(str(error)) from error
+    return [statement for statement in statements if not INSTALLS_PACKAGES.match(statement)]
+
+
+def _restore_check(module: ast.Module, exercise_names: Container[str]) -> None:
+    """Make `check(prediction=...)` reach the checker, whatever `check` has come to mean."""
+    for node in ast.walk(module):
+        match node:
+            case ast.Call(func=ast.Name(id="check"), keywords=[ast.keyword(arg=str(name))]):
+                if name in exercise_names:
+                    node.func = REAL_CHECK

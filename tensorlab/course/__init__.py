@@ -1,0 +1,7 @@
+"""The course's exercises, and a checker that says why an answer is wrong."""
+
+from tensorlab.course.catalogue import exercises
+from tensorlab.course.checker import check, checked
+from tensorlab.course.own_exercises import hand_out, load
+
+__all__ = ["check", "checked", "exercises", "hand_out", "load"]

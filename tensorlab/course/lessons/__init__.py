@@ -1,0 +1,1 @@
+"""The exercises, a file for each lesson. docs/exercises.md says how to write one."""

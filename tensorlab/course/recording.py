@@ -1,0 +1,121 @@
+"""What the solution does on each input, and what wrong answers of known kinds would do.
+
+Most slips need not be listed for any exercise. Taking the last row in place of the last column is
+what the solution itself does to a transposed input; taking the first column is what it does to a
+mirrored one. So we move the inputs, run the solution, and have a wrong answer to compare with.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from tensorlab.course.exercise import Exercise, Function, Lookalike, Outcome, Recording
+from tensorlab.course.running import run
+from tensorlab.course.values import Array, snapshot
+
+
+@dataclass(frozen=True)
+class Move:
+    """A rearrangement of a tensor with at least `rank` dimensions, and how numpy undoes it."""
+
+    misconception: str
+    rank: int
+    do: Callable[[Any], Any]
+    undo: Callable[[Any], Any]
+
+
+@cache
+def expected_outcomes(exercise: Exercise) -> Sequence[Outcome]:
+    if isinstance(exercise.source, Recording):
+        return exercise.source.expected
+    outcomes = [run(exercise, exercise.source, line) for line in exercise.inputs]
+    for line, outcome in zip(exercise.inputs, outcomes, strict=True):
+        if failure := outcome.failure:
+            raise ValueError(
+                f"the solution of {exercise.name} fails on `{line}`: {failure.kind}: {failure.text}"
+            )
+    return outcomes
+
+
+@cache
+def known_lookalikes(exercise: Exercise) -> Sequence[Lookalike]:
+    """The mistakes for which the exercise has words of its own."""
+    if isinstance(exercise.source, Recording):
+        return exercise.source.known
+    return [
+        Lookalike(mistake.misconception, mistake.message, _outcomes(exercise, mistake.answer))
+        for mistake in exercise.known_mistakes
+        if mistake.message
+    ]
+
+
+def _outcomes(exercise: Exercise, answer: Any) -> list[Outcome]:
+    if exercise.is_prediction:
+        return [Outcome(snapshot(answer))]
+    return [run(exercise, answer, line) for line in exercise.inputs]
+
+
+@cache
+def slips(exercise: Exercise) -> Sequence[Lookalike]:
+    """The solution, aimed at the wrong dimension, end, position or argument."""
+    if isinstance(exercise.source, Recording):
+        return exercise.source.slips
+    solution = exercise.source
+    arguments = [item for outcome in expected_outcomes(exercise) for item in outcome.arguments]
+    rank = max((item.values.ndim for item in arguments if isinstance(item, Array)), default=0)
+    found = [slip for move in _moves(rank) for slip in _moved(exercise, solution, move)]
+    if len(exercise.parameters) >= 2:
+        outcomes = [run(exercise, solution, line, _swap_first_two) for line in exercise.inputs]
+        found.insert(0, Lookalike("arguments-swapped", "", outcomes))
+    return found
+
+
+def _swap_first_two(arguments: list[Any]) -> list[Any]:
+    return [arguments[1], arguments[0], *arguments[2:]]
+
+
+def _moves(rank: int) -> Iterator[Move]:
+    for a, b in itertools.combinations(range(rank), 2):
+        yield _swap(a, b)
+    for dim in range(rank):
+        yield _mirror(dim)
+    for dim, step in itertools.product(range(rank), (1, -1)):
+        yield _shift(dim, step)
+
+
+def _swap(a: int, b: int) -> Move:
+    return Move("wrong-dimension", b + 1, lambda x: x.transpose(a, b), lambda v: v.swapaxes(a, b))
+
+
+def _mirror(dim: int) -> Move:
+    return Move("wrong-end", dim + 1, lambda x: x.flip(dim), lambda v: np.flip(v, dim))
+
+
+def _shift(dim: int, step: int) -> Move:
+    return Move(
+        "off-by-one", dim + 1, lambda x: x.roll(step, dim), lambda v: np.roll(v, -step, dim)
+    )
+
+
+def _moved(exercise: Exercise, solution: Function, move: Move) -> Iterator[Lookalike]:
+    """Two lookalikes: the result as it comes, and the result moved back."""
+
+    def do(arguments: list[Any]) -> list[Any]:
+        return [move.do(x) if getattr(x, "ndim", 0) >= move.rank else x for x in arguments]
+
+    def undo(item: Any) -> Any:
+        if isinstance(item, list | tuple):
+            return [undo(part) for part in item]
+        movable = isinstance(item, Array) and item.values.ndim >= move.rank
+        return item.map(move.undo) if movable else item
+
+    outcomes = [run(exercise, solution, line, do) for line in exercise.inputs]
+    outcomes = [replace(outcome, arguments=undo(outcome.arguments)) for outcome in outcomes]
+    yield Lookalike(move.misconception, "", outcomes)
+    yield Lookalike(move.misconception, "", [replace(o, value=undo(o.value)) for o in outcomes])

@@ -140,12 +140,11 @@ def _spanning(users: list[Footprint]) -> StorageDescription:
 
 
 def _in_slots(place: Footprint, storage: StorageDescription, first_index: int) -> Description:
-    for size, stride in zip(place.shape, place.byte_strides, strict=True):
-        if size > 1 and stride % place.itemsize:
-            raise ValueError(
-                f"this array hops {stride} bytes between elements of {place.itemsize} bytes, "
-                "which is not a whole number of slots: use a .copy() of it"
-            )
+    if not place.is_in_slots():
+        raise ValueError(
+            f"this array's strides of {place.byte_strides} bytes are not whole elements of "
+            f"{place.itemsize} bytes, so it has no slots: use a .copy() of it"
+        )
     strides = tuple(stride // place.itemsize for stride in place.byte_strides)
     offset = (place.address - storage.buffer.start) // place.itemsize
     return Description(place.shape, strides, offset, storage, place.library, first_index)

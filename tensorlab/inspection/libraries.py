@@ -6,6 +6,7 @@ Everything here is in bytes, the one unit on which all libraries and dtypes agre
 from __future__ import annotations
 
 import ctypes
+import math
 import sys
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
@@ -47,6 +48,23 @@ class Footprint:
     buffer: Buffer
     read: Reader = field(repr=False, compare=False)  # takes slots, counted from buffer.start
 
+    @property
+    def numel(self) -> int:
+        return math.prod(self.shape)
+
+    def is_in_slots(self) -> bool:
+        """Is every hop a whole number of elements? A field of a numpy record may not be."""
+        dims = zip(self.shape, self.byte_strides, strict=True)
+        return all(size <= 1 or stride % self.itemsize == 0 for size, stride in dims)
+
+    def fits_its_buffer(self) -> bool:
+        """Can every element be read? numpy's `as_strided` checks nothing."""
+        dims = zip(self.shape, self.byte_strides, strict=True)
+        reaches = [(size - 1) * stride for size, stride in dims]
+        lowest = self.address + sum(reach for reach in reaches if reach < 0)
+        highest = self.address + sum(reach for reach in reaches if reach > 0)
+        return self.numel == 0 or self.buffer.start <= lowest <= highest < self.buffer.stop
+
 
 def is_tensor(thing: object) -> bool:
     """Is this a tensor of ours (in any dialect), a strided one of PyTorch's, or a numpy array?"""
@@ -68,6 +86,13 @@ def footprint(tensor: Any) -> Footprint:
     if _is_pytorch(tensor):
         return _of_pytorch(tensor)
     return _of_ours(tensor._as_core() if hasattr(tensor, "_as_core") else tensor)
+
+
+def version(tensor: Any) -> int | None:
+    """How many writes the library has counted on this tensor's storage, if it counts them."""
+    if _is_pytorch(tensor) and tensor.is_inference():
+        return None
+    return getattr(tensor, "_version", None)
 
 
 def _is_pytorch(thing: object) -> bool:

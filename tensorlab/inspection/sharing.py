@@ -28,17 +28,21 @@ def relation_between(a: Footprint, b: Footprint) -> Relation:
     """The relation of two tensors that have already been located."""
     if not a.buffer.meets(b.buffer):
         return "separate"
-    # "Do two address formulas ever agree?" is an equation in whole numbers. numpy solves it exactly.
-    return "overlapping" if np.shares_memory(_outline(a), _outline(b)) else "same storage"
+    # Do the two address formulas ever agree? numpy solves that equation in whole numbers exactly.
+    return "overlapping" if np.shares_memory(outline(a), outline(b)) else "same storage"
 
 
-def _outline(place: Footprint) -> np.ndarray[Any, Any]:
-    """An array with this footprint. It must never be read: the bytes may be on a GPU."""
+def outline(place: Footprint, *, readable: bool = False) -> np.ndarray[Any, Any]:
+    """An array of raw bytes with this footprint, for numpy to do address arithmetic on.
+
+    Only main memory can be `readable`. Otherwise every address is moved along by one, because
+    tensors that have no memory start at 0, which numpy refuses.
+    """
     interface = {
         "version": 3,
         "typestr": f"|V{place.itemsize}",
         "shape": place.shape,
         "strides": place.byte_strides,
-        "data": (place.address + 1, True),  # numpy refuses address 0, so all move along by one
+        "data": (place.address if readable else place.address + 1, True),
     }
     return np.asarray(SimpleNamespace(__array_interface__=interface))

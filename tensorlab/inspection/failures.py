@@ -1,0 +1,162 @@
+"""Turn an exception into a step: what was raised, why, and what would work instead."""
+
+from __future__ import annotations
+
+import ast
+import linecache
+import re
+import traceback
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from tensorlab.inspection import reasons
+from tensorlab.inspection.description import describe
+from tensorlab.inspection.instrument import LOOPS
+from tensorlab.inspection.libraries import footprint, is_tensor
+from tensorlab.inspection.operation import LIBRARIES, Operation
+from tensorlab.inspection.reasons import NamedShape, Reason
+from tensorlab.inspection.remedies import (
+    Edit,
+    new_dimensions,
+    one_more_dimension,
+    remedies,
+    transposition,
+)
+from tensorlab.inspection.snapshots import Album
+from tensorlab.inspection.steps import Step
+from tensorlab.inspection.writes import selection
+
+_PRODUCTS = ("matmul", "mm", "bmm", "mv", "dot")
+_JOINS = ("cat", "concat", "concatenate", "stack")
+
+
+def failed_step(source: str, operation: Operation, error: Exception, album: Album) -> Step:
+    step = Step(source, "error", album.take(operation.shown_inputs()))
+    step.error = f"{type(error).__name__}: {error}".strip()
+    is_about_shapes = re.search("size|shape|dimension", str(error), re.IGNORECASE)
+    if operation.started and is_about_shapes and isinstance(error, RuntimeError | ValueError):
+        step.reason = _reason(operation)
+    if step.reason:
+        # The reason takes over from the library's own words, but for those that people search for.
+        step.error = re.split(r"\.(?:\s|$)|\n| \(at least", step.error)[0].strip() + "."
+        step.remedies = remedies(operation, _edits(operation, step.reason))
+    elif not operation.is_library and (line := _line_inside(operation, error)):
+        step.error += f"\nIt was raised inside, at: {line}"
+    return step
+
+
+def _reason(operation: Operation) -> Reason | None:
+    if not operation.is_library:
+        return _of_linear_layer(operation)
+    if operation.name in ("view", "reshape"):
+        return _of_reshape(operation)
+    if operation.name in _JOINS:
+        return _of_join(operation)
+    if operation.name == "setitem":
+        return _of_assignment(operation)
+    shapes = [(operand.source, _shape(operand.value)) for operand in operation.tensor_operands]
+    if operation.name in _PRODUCTS and len(shapes) == 2:
+        return reasons.why_no_product(*shapes)
+    if operation.is_elementwise and "out" not in operation.keywords:
+        return _of_write(shapes) if _writes(operation) else reasons.why_no_broadcast(shapes)
+    return None
+
+
+def _of_reshape(operation: Operation) -> Reason | None:
+    tensor, *sizes = operation.positional or [None]
+    if len(sizes) == 1 and isinstance(sizes[0], list | tuple):
+        sizes = list(sizes[0])
+    if not (is_tensor(tensor) and sizes and all(isinstance(n, int | np.integer) for n in sizes)):
+        return None
+    wanted = tuple(map(int, sizes))
+    if miscount := reasons.why_no_reshape(_shape(tensor), wanted):
+        return miscount
+    is_view = operation.name == "view" and not isinstance(tensor, np.ndarray)
+    return reasons.why_no_view(describe(tensor), wanted) if is_view else None
+
+
+def _of_join(operation: Operation) -> Reason | None:
+    keywords = operation.keywords
+    given, along, *_ = *operation.positional, keywords.get("dim", keywords.get("axis", 0)), None
+    if not (isinstance(given, list | tuple) and given and all(map(is_tensor, given))):
+        return None
+    if not isinstance(along, int):
+        return None
+    pieces = [(name, _shape(tensor)) for name, tensor in operation.inputs()[: len(given)]]
+    return reasons.why_no_join(pieces, None if operation.name == "stack" else along)
+
+
+def _of_assignment(operation: Operation) -> Reason | None:
+    container, index, value = operation.operands
+    selected = selection(container.value, index.value)
+    if selected is None or not is_tensor(value.value):
+        return None
+    target = ast.unparse(operation.node)
+    return _of_write([(target, selected.shape), (value.source, _shape(value.value))])
+
+
+def _of_write(shapes: list[NamedShape]) -> Reason | None:
+    """The first of `shapes` is written to, so only the others may stretch."""
+    if clash := reasons.why_no_broadcast(shapes):
+        return clash
+    needed = np.broadcast_shapes(*(shape for _, shape in shapes))
+    return reasons.CannotGrow(shapes[0][1], needed) if needed != shapes[0][1] else None
+
+
+def _of_linear_layer(operation: Operation) -> Reason | None:
+    """`layer(x)` is `x @ layer.weight.T`, and is where most people meet a failed product."""
+    match operation.node, operation.operands:
+        case ast.Call(ast.Name(name) | ast.Attribute(attr=name)) as call, [first, given]:
+            layer: Any = first.value
+            if isinstance(call.func, ast.Attribute):  # look in the table, so that no code runs
+                layer = getattr(layer, "__dict__", {}).get("_modules", {}).get(name)
+            if type(layer).__name__ == "Linear" and is_tensor(given.value):
+                weight = f"{ast.unparse(call.func)}.weight.T", _shape(layer.weight)[::-1]
+                return reasons.why_no_product((given.source, _shape(given.value)), weight)
+    return None
+
+
+def _edits(operation: Operation, reason: Reason) -> Iterator[Edit]:
+    if not operation.is_library or operation.name == "setitem":
+        return
+    operands = operation.tensor_operands[1 if _writes(operation) else 0 :][::-1]
+    match reason:
+        case reasons.UnevenHops():
+            yield Edit("copies when it must", method="reshape")
+        case reasons.BroadcastClash(shapes=shapes):
+            for operand in operands:
+                yield from new_dimensions(operand, max(shapes, key=len))
+        case reasons.OddDimension(dims=(dim, _), along=int()):
+            yield Edit(f"joins along dimension {dim} instead", dim=dim)
+        case reasons.OddRank(shapes=shapes):
+            for operand in operands:
+                if _shape(operand.value) == min(shapes, key=len):
+                    yield from one_more_dimension(operand)
+    if isinstance(reason, reasons.ShapeClash) and (
+        operation.name in _PRODUCTS or len(reason.shapes[0]) == len(reason.shapes[1])
+    ):
+        for operand in operands:
+            yield from transposition(operand)
+
+
+def _writes(operation: Operation) -> bool:
+    if not (isinstance(operation.node, ast.AugAssign) or operation.name.endswith("_")):
+        return False
+    return is_tensor(operation.positional[0])
+
+
+def _shape(tensor: object) -> tuple[int, ...]:
+    return footprint(tensor).shape
+
+
+def _line_inside(operation: Operation, error: Exception) -> str | None:
+    """The user's own line at which a loop or a function of theirs failed."""
+    own = [
+        (frame.f_code.co_filename, number)
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "").partition(".")[0] not in LIBRARIES
+    ]
+    is_inside = len(own) > 1 or isinstance(operation.node, LOOPS)
+    return linecache.getline(*own[-1]).strip() if is_inside else None

@@ -1,0 +1,72 @@
+"""Tensors as they were at one step, remembered without keeping their memory alive."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tensorlab.inspection.description import Description, StorageDescription, describe_together
+from tensorlab.inspection.libraries import Buffer, Footprint, footprint
+from tensorlab.inspection.search import Named
+
+_MOST_VALUES = 4096  # a larger tensor is remembered by its geometry alone
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A tensor's geometry and, if it is small, its values. Later writes do not show here."""
+
+    name: str
+    tensor: Description
+    storage_number: int  # storages are numbered in the order in which a trace meets them
+
+
+class Album:
+    """Takes the snapshots of one trace, and gives each storage the same number in all of them."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Buffer, int] = {}
+        self._count = 0
+
+    def note_new_storage(self, buffer: Buffer) -> None:
+        """Whatever we knew at these addresses has been freed."""
+        self._numbers = {old: n for old, n in self._numbers.items() if not old.meets(buffer)}
+
+    def take(self, tensors: Sequence[Named]) -> list[Snapshot]:
+        tensors = [(name, tensor) for name, tensor in tensors if footprint(tensor).is_in_slots()]
+        described = describe_together(tensor for _, tensor in tensors)
+        kept = {
+            storage: self._keep(storage, [d for d in described if d.storage == storage])
+            for storage in dict.fromkeys(d.storage for d in described)
+        }
+        return [
+            Snapshot(name, replace(d, storage=kept[d.storage]), self._number(d.storage.buffer))
+            for (name, _), d in zip(tensors, described, strict=True)
+        ]
+
+    def _number(self, buffer: Buffer) -> int:
+        for known, number in self._numbers.items():
+            if known.meets(buffer):
+                return number
+        self._numbers[buffer] = self._count
+        self._count += 1
+        return self._numbers[buffer]
+
+    def _keep(self, storage: StorageDescription, users: list[Description]) -> StorageDescription:
+        """A storage that answers from the values of this moment, and has no real address."""
+        slots = _slots_worth_keeping(storage, users)
+        values = dict(zip(slots, storage.values(slots), strict=True))
+        buffer = Buffer(("snapshot", self._number(storage.buffer)), 0, storage.nbytes)
+        record: Footprint = replace(
+            storage.users[0], buffer=buffer, read=lambda asked: [values.get(s) for s in asked]
+        )
+        return replace(storage, buffer=buffer, users=(record,))
+
+
+def _slots_worth_keeping(storage: StorageDescription, users: list[Description]) -> list[int]:
+    if storage.size <= _MOST_VALUES:
+        return list(range(storage.size))
+    small = [user for user in users if 0 < user.numel <= _MOST_VALUES]
+    return [user.slot(index) for user in small for index in np.ndindex(user.shape)]

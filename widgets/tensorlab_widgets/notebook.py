@@ -1,0 +1,83 @@
+"""The life of pictures in a notebook: redrawn after every cell, and let go when theirs is rerun."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from tensorlab_widgets.preferences import settings
+
+if TYPE_CHECKING:
+    from tensorlab_widgets.painters.widget import PictureWidget
+    from tensorlab_widgets.picture import Picture
+
+WIDGET_MIMETYPE = "application/vnd.jupyter.widget-view+json"
+
+
+class Display(NamedTuple):
+    """A picture in a cell's output. A still has no widget."""
+
+    picture: Picture
+    widget: PictureWidget | None
+
+
+_by_cell: dict[str, list[Display]] = {}
+_in_running_cell: list[Display] = []
+
+
+def display(picture: Picture) -> dict[str, Any]:
+    """Start to look after a picture that is being displayed. Gives its widget's output, if any."""
+    widget = None
+    if not settings.stills:
+        from tensorlab_widgets.painters.widget import PictureWidget  # Stills do without ipywidgets.
+
+        widget = PictureWidget(picture)
+    if shell := _shell():
+        shell.events.register("post_run_cell", _after_cell)
+        _in_running_cell.append(Display(picture, widget))
+    if widget is None:
+        return {}
+    return {WIDGET_MIMETYPE: {"version_major": 2, "version_minor": 1, "model_id": widget.model_id}}
+
+
+def publish(picture: Picture) -> None:
+    """Show a picture's present state wherever it is displayed."""
+    for shown, widget in _displays():
+        if shown is picture and widget is not None:
+            widget.publish()
+
+
+def _after_cell(result: Any) -> None:
+    if result is None or result.info is None:  # The cell was interrupted.
+        return
+    cell = result.info.cell_id or result.info.raw_cell
+    for picture, widget in _by_cell.pop(cell, []):
+        _forget_output(picture)
+        if widget is not None:
+            widget.retire()
+    if _in_running_cell:
+        _by_cell[cell] = _in_running_cell.copy()
+        _in_running_cell.clear()
+    for picture, widget in _displays():
+        if widget is not None:
+            picture.refresh()
+            widget.publish()
+
+
+def _forget_output(picture: Picture) -> None:
+    """IPython keeps each cell's value, as `Out[7]` and `_7`, and with it a picture's tensors."""
+    shell = _shell()
+    outputs = shell.history_manager.output_hist
+    for number in [number for number, value in outputs.items() if value is picture]:
+        del outputs[number]
+        shell.user_ns.pop(f"_{number}", None)
+        shell.user_ns_hidden.pop(f"_{number}", None)
+
+
+def _displays() -> list[Display]:
+    return [display for cell in (*_by_cell.values(), _in_running_cell) for display in cell]
+
+
+def _shell() -> Any:
+    ipython = sys.modules.get("IPython")
+    return ipython and ipython.get_ipython()

@@ -1,0 +1,212 @@
+"""A scene as a PNG, SVG, PDF or GIF, painted by matplotlib."""
+
+import io
+import warnings
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+import matplotlib
+import numpy as np
+import PIL.Image
+from matplotlib.artist import Artist
+from matplotlib.backend_bases import GraphicsContextBase, RendererBase
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
+
+from tensorlab_widgets.painters.quantising import with_few_colours
+from tensorlab_widgets.scene.fonts import text_width
+from tensorlab_widgets.scene.layout import Scene
+from tensorlab_widgets.scene.marks import Arc, Box, Cell, Image, Label, Mark, Span
+from tensorlab_widgets.scene.palette import Theme, resolve
+
+POINTS_PER_INCH = 72
+CHINESE_FONTS = ["Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei"]  # DejaVu has no Chinese.
+
+
+def to_png(scene: Scene, theme: Theme, scale: float, *, compact: bool = False) -> bytes:
+    """`compact` keeps 256 colours, which makes the still in a notebook a third of the size."""
+    image = _rasterise(scene, theme, scale)
+    if compact:
+        image = with_few_colours(image)
+    png = io.BytesIO()
+    image.save(png, "png")
+    return png.getvalue()
+
+
+def to_gif(frames: Sequence[tuple[Scene, float]], theme: Theme, scale: float) -> bytes:
+    """A looping film of scenes, each shown for its number of seconds."""
+    width = max(scene.width for scene, _ in frames)
+    height = max(scene.height for scene, _ in frames)
+    framed = (Scene(width, height).place(scene, 0, 0) for scene, _ in frames)
+    first, *rest = (with_few_colours(_rasterise(scene, theme, scale)) for scene in framed)
+    durations = [round(1000 * seconds) for _, seconds in frames]
+    gif = io.BytesIO()
+    first.save(gif, "gif", save_all=True, append_images=rest, duration=durations, loop=0)
+    return gif.getvalue()
+
+
+def to_vector(scene: Scene, theme: Theme, scale: float, kind: str) -> bytes:
+    """An "svg" or a "pdf", in which text stays text."""
+    inches = scale / POINTS_PER_INCH
+    figure = Figure(figsize=(scene.width * inches, scene.height * inches))
+    figure.add_artist(_SceneArtist(scene, theme, scale))
+    file = io.BytesIO()
+    settings = {"svg.fonttype": "none", "pdf.fonttype": 42, "savefig.bbox": None}
+    with matplotlib.rc_context(settings):
+        figure.savefig(file, format=kind, dpi=POINTS_PER_INCH)
+    return file.getvalue()
+
+
+def _rasterise(scene: Scene, theme: Theme, scale: float) -> PIL.Image.Image:
+    renderer = RendererAgg(int(scene.width * scale), int(scene.height * scale), POINTS_PER_INCH)
+    _PixelPainter(renderer, theme, scale).paint_scene(scene)
+    return PIL.Image.fromarray(np.asarray(renderer.buffer_rgba())).convert("RGB")
+
+
+class _SceneArtist(Artist):
+    """One artist for the whole scene: an artist for each mark is many times slower."""
+
+    def __init__(self, scene: Scene, theme: Theme, scale: float) -> None:
+        super().__init__()
+        self._scene, self._theme, self._scale = scene, theme, scale
+
+    def draw(self, renderer: RendererBase) -> None:
+        _Painter(renderer, self._theme, self._scale).paint_scene(self._scene)
+
+
+class _Painter:
+    """Draws marks with any of matplotlib's renderers, at one pixel to the point."""
+
+    def __init__(self, renderer: RendererBase, theme: Theme, scale: float) -> None:
+        self.renderer, self.theme, self.scale = renderer, theme, scale
+        self.height = renderer.get_canvas_width_height()[1]
+        self.to_canvas = Affine2D().scale(scale, -scale).translate(0, self.height)
+
+    def paint_scene(self, scene: Scene) -> None:
+        self.paint(Box(-1, -1, scene.width + 2, scene.height + 2, "paper", radius=0))
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # It is drawn as a box.
+            for mark in scene.marks():
+                self.paint(mark)
+
+    def paint(self, mark: Mark) -> None:
+        match mark:
+            case Cell():
+                for part in mark.parts():
+                    self.paint(part)
+            case Label():
+                self._label(mark)
+            case Box():
+                self._box(mark)
+            case Arc():
+                self._arc(mark)
+            case Image():
+                self._image(mark)
+
+    def _label(self, label: Label) -> None:
+        x = label.x
+        for span in label.spans:
+            if span.text.strip():
+                self._write(span, x, label)
+            x += text_width(span.text, label.size, mono=label.mono, bold=label.bold)
+
+    def _write(self, span: Span, x: float, label: Label) -> None:
+        font = _font(label.size * self.scale, label.mono, label.bold)
+        x, y = self.to_canvas.transform((x, label.baseline))
+        y = self.height - y if self.renderer.flipy() else y
+        self.renderer.draw_text(self._pen(span.colour), x, y, span.text, font, 0)
+
+    def _box(self, box: Box) -> None:
+        outline = _rounded_rectangle(box.width, box.height, box.radius)
+        placed = Path(outline.vertices + np.array([box.x, box.y]), outline.codes)
+        pen = self._pen(box.ring or "ink", width=2 if box.ring else 0)
+        self.renderer.draw_path(pen, placed, self.to_canvas, self._rgb(box.fill))
+
+    def _arc(self, arc: Arc) -> None:
+        pen = self._pen(arc.colour, width=1.7)
+        pen.set_alpha(arc.opacity)
+        curve = Path(arc.points(), [Path.MOVETO, Path.CURVE3, Path.CURVE3])
+        self.renderer.draw_path(pen, curve, self.to_canvas)
+        if arc.arrow:
+            pen.set_linewidth(0)
+            head = Path(arc.arrowhead())
+            self.renderer.draw_path(pen, head, self.to_canvas, self._rgb(arc.colour))
+
+    def _image(self, image: Image) -> None:
+        size = (max(round(image.width * self.scale), 1), max(round(image.height * self.scale), 1))
+        pixels = PIL.Image.fromarray(image.pixels).resize(size, PIL.Image.Resampling.NEAREST)
+        bottom_up = np.asarray(pixels.convert("RGBA"))[::-1].copy()
+        x, y = self.to_canvas.transform((image.x, image.y + image.height))
+        self.renderer.draw_image(self._pen("ink"), round(x), round(y), bottom_up)
+
+    def _pen(self, colour: str, width: float = 0) -> GraphicsContextBase:
+        pen = self.renderer.new_gc()
+        pen.set_foreground(resolve(colour, self.theme))
+        pen.set_alpha(1)
+        pen.set_linewidth(width * self.scale)
+        return pen
+
+    def _rgb(self, colour: str | None) -> tuple[float, float, float] | None:
+        return to_rgb(resolve(colour, self.theme)) if colour else None
+
+
+class _PixelPainter(_Painter):
+    """Fills the outlines of letters, which is several times faster than typesetting each label."""
+
+    def _write(self, span: Span, x: float, label: Label) -> None:
+        size = label.size * self.scale
+        left, baseline = x * self.scale, self.height - label.baseline * self.scale
+        place = Affine2D.from_values(size, 0, 0, size, left, baseline)
+        pen = self._pen(span.colour)
+        pen.set_snap(False)
+        outline = _outline(span.text, label.mono, label.bold)
+        self.renderer.draw_path(pen, outline, place, self._rgb(span.colour))
+
+
+@lru_cache(maxsize=4096)
+def _outline(text: str, mono: bool, bold: bool) -> Path:
+    """Text at size 1, with each letter where layout expects it."""
+    letters, x = [], 0.0
+    for character in text:
+        if not character.isspace():
+            letter = _letter(character, mono, bold)
+            letters.append(Path(letter.vertices + np.array([x, 0]), letter.codes))
+        x += text_width(character, 1, mono=mono, bold=bold)
+    return Path.make_compound_path(*letters)
+
+
+@cache
+def _letter(character: str, mono: bool, bold: bool) -> Path:
+    return TextPath((0, 0), character, size=1, prop=_font(1, mono, bold))
+
+
+@cache
+def _font(size: float, mono: bool, bold: bool) -> FontProperties:
+    families = [*(["DejaVu Sans Mono"] if mono else []), "DejaVu Sans", *_chinese_fonts()]
+    generic = "monospace" if mono else "sans-serif"
+    return FontProperties([*families, generic], size=size, weight="bold" if bold else "normal")
+
+
+@cache
+def _chinese_fonts() -> list[str]:
+    installed = set(fontManager.get_font_names())
+    return [family for family in CHINESE_FONTS if family in installed]
+
+
+@cache
+def _rounded_rectangle(width: float, height: float, radius: float) -> Path:
+    right, bottom = width - radius, height - radius
+    corners = [
+        [(right, 0), (width, 0), (width, radius)],
+        [(width, bottom), (width, height), (right, height)],
+        [(radius, height), (0, height), (0, bottom)],
+        [(0, radius), (0, 0), (radius, 0)],
+    ]
+    vertices = [(radius, 0), *(point for corner in corners for point in corner), (radius, 0)]
+    codes = [Path.MOVETO, *[Path.LINETO, Path.CURVE3, Path.CURVE3] * 4, Path.CLOSEPOLY]
+    return Path(vertices, codes)

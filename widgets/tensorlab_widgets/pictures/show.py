@@ -1,0 +1,149 @@
+"""`show`: tensors above the storages that they read."""
+
+from typing import Any, Unpack
+
+from tensorlab.inspection import relation
+from tensorlab.inspection.libraries import is_tensor
+from tensorlab_widgets.naming import caller_names
+from tensorlab_widgets.picture import Options, Picture
+from tensorlab_widgets.scene.layout import Scene, column, flow
+from tensorlab_widgets.scene.marks import Cell
+from tensorlab_widgets.scene.panel import panel
+from tensorlab_widgets.scene.shown import ShownStorage, ShownTensor
+from tensorlab_widgets.scene.strip import strip
+from tensorlab_widgets.scene.words import Tone, badge, code, counted, listed, sentence, shorten
+
+
+def show(*tensors: object, **named: Any) -> Picture:
+    """Draw tensors above the storages that they read, one strip for each storage.
+
+    A keyword names a tensor, unless it is `live`, `quiz` or `projector` set to True or False.
+
+    >>> x = np.arange(6).reshape(2, 3)
+    >>> show(x, t=x.T)
+    x: shape (2, 3), stride (3, 1), offset 0, int64, storage A
+    t: shape (3, 2), stride (1, 3), offset 0, int64, storage A
+    storage A: 6 slots
+    x and t share storage A: a write to a slot that both read shows in both.
+    """
+    options = {
+        option: named.pop(option)
+        for option in Options.__annotations__
+        if option in named and not is_tensor(named[option])
+    }
+    for name, value in named.items():
+        if isinstance(value, bool | str):
+            raise TypeError(f"show() has no option {name!r}: it has live, quiz and projector")
+    if not tensors and not named:
+        raise TypeError("show() needs a tensor to draw, as in show(x)")
+    names = caller_names(tensors, taken=named)
+    return Show(dict(zip(names, tensors, strict=True)) | named, **options)
+
+
+class Show(Picture):
+    def __init__(self, tensors: dict[str, object], **options: Unpack[Options]) -> None:
+        super().__init__(tensors, **options)
+        self.redraw()
+
+    def draw(self) -> Scene:
+        panels = flow(*map(self._panel, self.tensors.values()), gap=44)
+        if self.hidden:
+            return column(panels, sentence(self._notice()), gap=14)
+        cells = panels.cells()
+        strips = (_strip(storage, readers, cells) for storage, readers in self._readers().items())
+        return column(panels, column(*strips), sentence(self._notice(), 760), gap=14)
+
+    def describe(self) -> str:
+        if self.hidden:
+            lines = [f"{name}: shape {tensor.shape}" for name, tensor in self.tensors.items()]
+        else:
+            lines = [tensor.facts() for tensor in self.tensors.values()]
+            lines += [f"storage {s.letter}: {counted(s.size, 'slot')}" for s in self._readers()]
+        return "\n".join([*lines, self._notice()])
+
+    def _panel(self, tensor: ShownTensor) -> Scene:
+        verdict = self._verdict(tensor)
+        body = panel(tensor, *([badge(*verdict)] if verdict else []), hidden=self.hidden)
+        return column(body, code(f"dtype  {tensor.dtype}", colour="muted"), gap=1)
+
+    def _verdict(self, tensor: ShownTensor) -> tuple[str, Tone] | None:
+        first = self._readers()[tensor.storage][0]
+        if first is not tensor:
+            return f"shares storage {tensor.storage.letter} with {shorten(first.name, 16)}", "view"
+        if twin := self._same_bytes_as(tensor):
+            return f"same bytes as {shorten(twin.name, 16)}", "view"
+        return (f"own storage {tensor.storage.letter}", "copy") if tensor.storage.number else None
+
+    def _same_bytes_as(self, tensor: ShownTensor) -> ShownTensor | None:
+        """An earlier tensor that cuts the same memory into slots of another dtype."""
+        earlier = (t for t in self.tensors.values() if t.storage.number < tensor.storage.number)
+        return next((t for t in earlier if t.storage.buffer.meets(tensor.storage.buffer)), None)
+
+    def _readers(self) -> dict[ShownStorage, list[ShownTensor]]:
+        readers: dict[ShownStorage, list[ShownTensor]] = {}
+        for tensor in self.tensors.values():
+            readers.setdefault(tensor.storage, []).append(tensor)
+        return readers
+
+    def _notice(self) -> str:
+        """The one thing to notice."""
+        first, *others = self.tensors.values()
+        if self.hidden:
+            question = (
+                "Which of these share a storage?" if others else "What does its storage hold?"
+            )
+            return f"{question} What are the strides?"
+        if not others:
+            return _how_it_reads(first)
+        groups = self._readers().values()
+        sentences = [self._sharing(group) for group in groups if len(group) > 1]
+        alone = []
+        for tensor in (group[0] for group in groups):
+            if twin := self._same_bytes_as(tensor):
+                sentences.append(f"{tensor.name} reads the bytes of {twin.name} as {tensor.dtype}.")
+            elif self._is_alone(tensor):
+                alone.append(tensor.name)
+        if len(alone) == len(self.tensors):
+            return "Each has a storage of its own, so a write to one changes no other."
+        if alone:
+            sentences.append(f"A write to {listed(alone)} changes nothing else here.")
+        return " ".join(sentences)
+
+    def _is_alone(self, tensor: ShownTensor) -> bool:
+        others = (t for t in self.tensors.values() if t is not tensor)
+        return not any(t.storage.buffer.meets(tensor.storage.buffer) for t in others)
+
+    def _sharing(self, group: list[ShownTensor]) -> str:
+        names, storage = listed([t.name for t in group]), f"storage {group[0].storage.letter}"
+        if len(group) > 2:
+            return f"{names} read {storage}: a write shows in each one that reads that slot."
+        if relation(*(self._originals[t.name] for t in group)) == "overlapping":
+            return f"{names} share {storage}: a write to a slot that both read shows in both."
+        return f"{names} share {storage} but no slot, so a write to one leaves the other alone."
+
+
+def _strip(storage: ShownStorage, readers: list[ShownTensor], cells: list[Cell]) -> Scene:
+    """Slots that nothing reads are grey, unless folding leaves it unknown which they are."""
+    slots = [cell.slot for cell in cells if cell.storage == storage.letter]
+    read = set(slots)
+    whole = strip(storage, keep=read)
+    if len(slots) < sum(tensor.numel for tensor in readers):
+        return whole
+    return whole.with_cells(lambda cell: cell if cell.slot in read else cell.faded())
+
+
+def _how_it_reads(tensor: ShownTensor) -> str:
+    name, first = tensor.name, tensor.offset + tensor.storage.first_index
+    if tensor.numel == 0:
+        return f"{name} has no elements, so it reads no slot."
+    if tensor.ndim == 0:
+        return f"{name} has no dimensions: it is the one value in slot {first}."
+    if tensor.is_contiguous():
+        return f"{name} reads one slot after another, from slot {first}: it is contiguous."
+    for dim, (size, stride) in enumerate(zip(tensor.shape, tensor.strides, strict=True)):
+        if stride == 0 and size > 1:
+            number = dim + tensor.first_index
+            return (
+                f"Dimension {number} has stride 0, so {name} reads the same slots again and again."
+            )
+    return f"Read in order, {name} jumps around in its storage: it is not contiguous."

@@ -1,0 +1,55 @@
+"""Which indices to draw when there are too many, and where the gaps go."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from tensorlab_widgets.scene.marks import Index
+
+Line = list[int | None]  # Indices in order. None stands for those left out.
+
+MOST_CELLS = 256
+MOST_ROWS = 16
+MOST_WHEN_FOLDED = 8  # Once a tensor is over the budget, more of it would tell nothing more.
+
+
+def fold(size: int, room: int, keep: Iterable[int] = ()) -> Line:
+    """At most `room` indices: those to `keep` first, then the rest from both ends.
+
+    >>> fold(100, 4), fold(100, 4, keep=[50])
+    ([0, 1, None, 98, 99], [0, 1, None, 50, None, 99])
+    """
+    if size <= room:
+        return list(range(size))
+    ends = (index for step in range(room) for index in (step, size - 1 - step))
+    wanted = dict.fromkeys([*(index for index in keep if 0 <= index < size), *ends])
+    line: Line = []
+    previous = -1
+    for index in sorted(list(wanted)[:room]):
+        line += [index] if index == previous + 1 else [None, index]
+        previous = index
+    return line if previous == size - 1 else [*line, None]
+
+
+def fold_shape(
+    shape: Sequence[int], columns: int, keep: Sequence[Index] = (), budget: int = MOST_CELLS
+) -> list[Line]:
+    """A line for each dimension, with `budget` cells at most, and `columns` in the last.
+
+    >>> fold_shape((1000, 3), columns=20, budget=12)
+    [[0, 1, None, 998, 999], [0, 1, 2]]
+    """
+    limits = [*[MOST_ROWS] * len(shape), columns][1:]
+    rooms = [min(size, limit) for size, limit in zip(shape, limits, strict=True)]
+    if math.prod(shape) > budget:
+        rooms = [min(room, MOST_WHEN_FOLDED) for room in rooms]
+    while math.prod(rooms) > budget:
+        rooms[rooms.index(max(rooms))] -= 1
+    return [
+        fold(size, room, (index[dim] for index in keep))
+        for dim, (size, room) in enumerate(zip(shape, rooms, strict=True))
+    ]
+
+
+def drawn(line: Line) -> list[int]:
+    """A line without its gaps."""
+    return [index for index in line if index is not None]

@@ -1,0 +1,119 @@
+"""A scene is marks in a frame. Small scenes are put in rows and columns to make a picture."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from tensorlab_widgets.scene.marks import Arc, Box, Cell, Label, Mark
+
+PAGE_WIDTH = 880  # What a notebook cell has room for on a laptop.
+
+Align = Literal["start", "centre", "end"]
+_SHARE_BEFORE = {"start": 0.0, "centre": 0.5, "end": 1.0}
+
+
+class Scene:
+    """Placed marks, in painting order. The frame grows to hold whatever is added.
+
+    >>> inner = Scene().add(Box(0, 0, 30, 10, "blank"))
+    >>> outer = Scene().place(inner, 5, 5)
+    >>> outer.width, outer.height, outer.marks()[0].x
+    (35, 15, 5)
+    """
+
+    def __init__(self, width: float = 0, height: float = 0) -> None:
+        self.width = width
+        self.height = height
+        self._parts: list[Mark | Placed] = []
+
+    def add(self, mark: Mark) -> Scene:
+        """Add a mark where it says that it is."""
+        self._parts.append(mark)
+        if isinstance(mark, Arc):
+            self._grow(mark.x + max(mark.reach[0], 0), mark.y + max(mark.reach[1], 0))
+        else:
+            self._grow(mark.x + mark.width, mark.y + mark.height)
+        return self
+
+    def place(self, scene: Scene, x: float, y: float) -> Scene:
+        """Add a finished scene, with its top left corner at (x, y)."""
+        self._parts.append(Placed(scene, x, y))
+        self._grow(x + scene.width, y + scene.height)
+        return self
+
+    def marks(self) -> list[Mark]:
+        """Every mark, in this scene's coordinates."""
+        return list(self._shifted(0, 0))
+
+    def cells(self) -> list[Cell]:
+        return [mark for mark in self.marks() if isinstance(mark, Cell)]
+
+    def labels(self) -> list[Label]:
+        return [mark for mark in self.marks() if isinstance(mark, Label)]
+
+    def with_cells(self, change: Callable[[Cell], Cell]) -> Scene:
+        """The same scene, with each cell passed through `change`."""
+        changed = Scene(self.width, self.height)
+        changed._parts = [change(m) if isinstance(m, Cell) else m for m in self.marks()]
+        return changed
+
+    def _grow(self, right: float, bottom: float) -> None:
+        self.width = max(self.width, right)
+        self.height = max(self.height, bottom)
+
+    def _shifted(self, x: float, y: float) -> Iterator[Mark]:
+        for part in self._parts:
+            if isinstance(part, Placed):
+                yield from part.scene._shifted(x + part.x, y + part.y)
+            else:
+                yield part._replace(x=part.x + x, y=part.y + y) if x or y else part
+
+
+class Placed:
+    """A scene inside another."""
+
+    def __init__(self, scene: Scene, x: float, y: float) -> None:
+        self.scene, self.x, self.y = scene, x, y
+
+
+def row(*scenes: Scene, gap: float = 12, align: Align = "start") -> Scene:
+    """Scenes side by side. An empty `Scene()` takes no room and no gap."""
+    whole = Scene(height=max((scene.height for scene in scenes), default=0))
+    x = 0.0
+    for scene in _not_empty(scenes):
+        whole.place(scene, x, (whole.height - scene.height) * _SHARE_BEFORE[align])
+        x += scene.width + gap
+    return whole
+
+
+def column(*scenes: Scene, gap: float = 8, align: Align = "start") -> Scene:
+    """Scenes one above another. An empty `Scene()` takes no room and no gap."""
+    whole = Scene(width=max((scene.width for scene in scenes), default=0))
+    y = 0.0
+    for scene in _not_empty(scenes):
+        whole.place(scene, (whole.width - scene.width) * _SHARE_BEFORE[align], y)
+        y += scene.height + gap
+    return whole
+
+
+def flow(*scenes: Scene, gap: float = 36, width: float = PAGE_WIDTH) -> Scene:
+    """Scenes side by side, starting a new row when one is full."""
+    rows: list[list[Scene]] = []
+    used = 0.0
+    for scene in _not_empty(scenes):
+        if not rows or used + scene.width > width:
+            rows.append([])
+            used = 0
+        rows[-1].append(scene)
+        used += scene.width + gap
+    return column(*(row(*members, gap=gap) for members in rows), gap=min(gap, 20))
+
+
+def pad(scene: Scene, x: float, y: float) -> Scene:
+    """A scene with a margin all round."""
+    return Scene(scene.width + 2 * x, scene.height + 2 * y).place(scene, x, y)
+
+
+def _not_empty(scenes: tuple[Scene, ...]) -> list[Scene]:
+    return [scene for scene in scenes if scene.width or scene.height]

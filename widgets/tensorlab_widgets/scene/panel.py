@@ -1,0 +1,50 @@
+"""One tensor with its title and its geometry: the unit that pictures put side by side."""
+
+from collections.abc import Sequence
+
+from tensorlab_widgets.scene.grid import grid
+from tensorlab_widgets.scene.layout import PAGE_WIDTH, Scene, column
+from tensorlab_widgets.scene.marks import Cell, Span
+from tensorlab_widgets.scene.shown import ShownTensor
+from tensorlab_widgets.scene.words import code, title
+
+
+def panel(
+    tensor: ShownTensor, *badges: Scene, hidden: bool = False, width: float = PAGE_WIDTH
+) -> Scene:
+    """Title, grid and geometry. `hidden` keeps back all but the values and the shape."""
+    heading, cells = title(tensor.name, *badges), grid(tensor, width=width)
+    if hidden:
+        heading, cells = title(tensor.name), cells.with_cells(_unplaced)
+    return column(heading, cells, geometry(tensor, hidden=hidden))
+
+
+def geometry(tensor: ShownTensor, *, hidden: bool = False) -> Scene:
+    """Shape, stride and offset, a line each, every number in its dimension's colour."""
+    strides = coloured(tensor.strides, tensor.colours)
+    offset = Span(str(tensor.offset + tensor.storage.first_index), "ink")
+    return column(
+        code("shape  ", *coloured(tensor.shape, tensor.colours), colour="muted"),
+        code("stride ", *(["?"] if hidden else strides), colour="muted"),
+        code("offset ", "?" if hidden else offset, colour="muted"),
+        gap=1,
+    )
+
+
+def coloured(numbers: Sequence[object], colours: Sequence[str]) -> list[Span]:
+    """A tuple as Python prints it, with a colour for each entry.
+
+    >>> "".join(span.text for span in coloured([3], ["dim0"]))
+    '(3,)'
+    """
+    spans = [Span("(", "muted")]
+    for place, (number, colour) in enumerate(zip(numbers, colours, strict=True)):
+        if place:
+            spans.append(Span(", ", "muted"))
+        spans.append(Span(str(number), colour))
+    return [*spans, Span(",)" if len(numbers) == 1 else ")", "muted")]
+
+
+def _unplaced(cell: Cell) -> Cell:
+    """A value with no colour and no slot to say where it lives."""
+    return cell._replace(fill="#e5e7eb", storage="", slot=0)

@@ -1,0 +1,192 @@
+"""A storage as a strip of numbered slots, with hops drawn over it.
+
+A long strip wraps like a line of text, and so does a hop: it leaves one row at the edge and
+comes in again on another.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from tensorlab_widgets.scene.cells import (
+    CELL_GAP,
+    CELL_SIZE,
+    FOLD_SIZE,
+    cell_width,
+    centred,
+    positions,
+    slot_cell,
+    slot_texts,
+)
+from tensorlab_widgets.scene.folding import MOST_CELLS, Line, drawn, fold
+from tensorlab_widgets.scene.fonts import text_width
+from tensorlab_widgets.scene.layout import PAGE_WIDTH, Scene, column, row
+from tensorlab_widgets.scene.marks import Arc
+from tensorlab_widgets.scene.shown import ShownStorage
+from tensorlab_widgets.scene.words import label
+
+SLOTS_WHEN_FOLDED = 28
+LANE_HEIGHT = 22  # Hops whose labels would collide fly at different heights.
+HOP_FONT_SIZE = 12
+
+
+class Hop(NamedTuple):
+    """A step from one slot to another."""
+
+    start: int
+    end: int
+    colour: str
+    text: str = ""
+    faint: bool = False
+
+
+class _Flight(NamedTuple):
+    """The part of a hop that is over one row. An end that is not on this row is in the air."""
+
+    hop: Hop
+    start: float
+    end: float
+    takes_off: bool
+    lands: bool
+
+
+def strip(
+    storage: ShownStorage,
+    *,
+    keep: Iterable[int] = (),
+    hops: Sequence[Hop] = (),
+    lanes: int = 0,
+    caption: str = "",
+    width: float = PAGE_WIDTH,
+    budget: int = MOST_CELLS,
+) -> Scene:
+    """Folding spares the ends of `hops` and the slots in `keep`. `lanes` reserves room for hops."""
+    name = label(caption or f"storage {storage.letter}", colour="muted")
+    if storage.size == 0:
+        return row(name, label("has no slots", colour="muted"), gap=4)
+    line = _slots_to_draw(storage.size, keep, hops, budget)
+    texts = slot_texts(storage, drawn(line))
+    size = cell_width(texts.values(), storage.size - 1 + storage.first_index)
+    rows = _wrapped(line, size, width)
+    places = {
+        slot: (number, x + size / 2)
+        for number, slots in enumerate(rows)
+        for slot, x in zip(slots, positions(slots, size), strict=True)
+        if slot is not None
+    }
+    parts = []
+    for number, slots in enumerate(rows):
+        cells = _row_of_slots(storage, slots, texts, size)
+        sky = _sky(_flights(hops, places, number, cells.width), lanes, cells.width)
+        parts.append(column(sky, cells, gap=0))
+    body = column(*parts, gap=6)
+    if len(rows) > 1 or name.width + 10 + body.width > width:
+        return column(name, body, gap=4)
+    beside = body.height - cells.height + (CELL_SIZE - name.height) / 2
+    return Scene().place(name, 0, beside).place(body, name.width + 10, 0)
+
+
+def _slots_to_draw(size: int, keep: Iterable[int], hops: Sequence[Hop], budget: int) -> Line:
+    if size <= budget:
+        return list(range(size))
+    wanted = sorted(set(keep))
+    some = [wanted[i] for i in drawn(fold(len(wanted), SLOTS_WHEN_FOLDED - 4))]
+    ends = [slot for hop in hops for slot in (hop.start, hop.end)]
+    return fold(size, SLOTS_WHEN_FOLDED, [*ends, 0, size - 1, *some])
+
+
+def _wrapped(line: Line, size: float, width: float) -> list[Line]:
+    rows: list[Line] = [[]]
+    for slot in line:
+        if rows[-1] and positions([*rows[-1], slot], size)[-1] + size > width:
+            rows.append([])
+        rows[-1].append(slot)
+    return rows
+
+
+def _row_of_slots(storage: ShownStorage, slots: Line, texts: dict[int, str], size: float) -> Scene:
+    scene = Scene()
+    for slot, x in zip(slots, positions(slots, size), strict=True):
+        if slot is None:
+            scene.add(centred("⋯", x + FOLD_SIZE / 2, CELL_SIZE / 2, "muted", size=12))
+            continue
+        number = slot + storage.first_index
+        cell = slot_cell(storage, slot, texts[slot], x, 0, size)
+        scene.add(cell._replace(name=f"slot {number} of storage {storage.letter}"))
+        scene.add(centred(str(number), x + size / 2, CELL_SIZE + CELL_GAP + 8, "muted"))
+    return scene
+
+
+def _flights(
+    hops: Sequence[Hop], places: dict[int, tuple[int, float]], number: int, width: float
+) -> list[_Flight]:
+    """The hops that start or end on row `number`, shortest first."""
+    flights = []
+    for hop in hops:
+        if hop.start not in places or hop.end not in places:
+            continue
+        (start_row, start), (end_row, end) = places[hop.start], places[hop.end]
+        entry, way_out = (0.0, width) if end_row > start_row else (width, 0.0)
+        if hop.start == hop.end:
+            start, end = start - 9, end + 9
+        if number in (start_row, end_row):
+            takes_off, lands = number == start_row, number == end_row
+            start, end = start if takes_off else entry, end if lands else way_out
+            flights.append(_Flight(hop, start, end, takes_off, lands))
+    return sorted(flights, key=lambda flight: abs(flight.end - flight.start))
+
+
+def _sky(flights: list[_Flight], lanes: int, width: float) -> Scene:
+    """The arcs and labels above one row."""
+    heights = _lanes(flights, width)
+    tallest = max([lanes, *heights])
+    if not tallest:
+        return Scene()
+    ground = (tallest + 1) * LANE_HEIGHT - 3
+    sky = Scene(height=ground + 2)
+    for flight, lane in zip(flights, heights, strict=True):
+        sky.add(_arc(flight, ground, lane * LANE_HEIGHT))
+        if extent := _label_extent(flight, width):
+            y = ground - lane * LANE_HEIGHT - 9
+            sky.add(centred(flight.hop.text, sum(extent) / 2, y, flight.hop.colour, HOP_FONT_SIZE))
+    return sky
+
+
+def _lanes(flights: list[_Flight], width: float) -> list[int]:
+    """Each labelled hop flies above the labels under it; the others keep low."""
+    taken: list[tuple[float, float, int]] = []
+    lanes = []
+    for flight in flights:
+        extent = _label_extent(flight, width)
+        if extent is None:
+            alike = (lane for f, lane in zip(flights, lanes, strict=False) if _alike(f, flight))
+            lanes.append(next(alike, 1))
+            continue
+        left, right = min(flight.start, flight.end, *extent), max(flight.start, flight.end, *extent)
+        lanes.append(1 + max((lane for a, b, lane in taken if a < right and left < b), default=0))
+        taken.append((*extent, lanes[-1]))
+    return lanes
+
+
+def _alike(a: _Flight, b: _Flight) -> bool:
+    return a.hop.end - a.hop.start == b.hop.end - b.hop.start
+
+
+def _label_extent(flight: _Flight, width: float) -> tuple[float, float] | None:
+    """A label goes over the top of its hop, on the row where that lands."""
+    if not (flight.hop.text and flight.lands):
+        return None
+    size = text_width(flight.hop.text, HOP_FONT_SIZE, mono=True) + 4
+    middle = (flight.start + flight.end) / 2 if flight.takes_off else flight.start
+    left = max(min(middle - size / 2, width - size), 0)
+    return left, left + size
+
+
+def _arc(flight: _Flight, ground: float, height: float) -> Arc:
+    hop, across = flight.hop, flight.end - flight.start
+    if not flight.lands:
+        rising = ((across, -height), (across * 0.3, -height))
+        return Arc(flight.start, ground, *rising, hop.colour, hop.faint, arrow=False)
+    if not flight.takes_off:
+        falling = ((across, height), (across * 0.7, 0))
+        return Arc(flight.start, ground - height, *falling, hop.colour, hop.faint)
+    return Arc(flight.start, ground, (across, 0), (across / 2, -2 * height), hop.colour, hop.faint)

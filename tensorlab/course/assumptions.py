@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tensorlab.course.exercise import Function
@@ -43,22 +43,25 @@ def hidden_assumption(answer: Function, trials: Sequence[Trial]) -> str | None:
     passed = [trial for trial in trials if trial.has_right_values]
     failed = [trial for trial in trials if not trial.has_right_values]
     telling = [trial for trial in passed if not trial.case.is_trivial]
-
-    def separates(feature: Callable[[Trial], Hashable]) -> bool:
-        return not set(map(feature, telling)) & set(map(feature, failed))
-
-    if separates(_rank) and any(_rank(trial) >= 2 for trial in telling):
+    ranks = set(map(_rank, telling))
+    if max(ranks, default=0) >= 2 and ranks.isdisjoint(map(_rank, failed)):
         return "fixed-rank"
-    if any(map(_is_square, telling)) and not any(map(_is_square, failed)):
+    squares_work = any(map(_is_square, telling)) and not any(map(_is_square, failed))
+    if squares_work and all(map(_is_square, telling)):
         return "square-only"
-    written = _whole_numbers_in(answer)
-    for trial in telling:
-        for label, sizes in _sizes(trial):
-            is_written = all(size in written or size - 1 in written for size in sizes)
-            never_fails = all((label, sizes) not in _sizes(other) for other in failed)
-            if is_written and never_fails and max(sizes, default=0) > 1:
-                return "fixed-size"
-    return None
+    if _has_fixed_size(answer, telling, failed):
+        return "fixed-size"
+    return "square-only" if squares_work else None
+
+
+def _has_fixed_size(answer: Function, passed: Sequence[Trial], failed: Sequence[Trial]) -> bool:
+    """Is a size, or its last index, written in the code, and does that size always work?"""
+    written = {number for number in _whole_numbers_in(answer) if number > 1}
+    unsafe = {sizes for trial in failed for sizes in _sizes(trial)}
+    safe = {sizes for trial in passed for sizes in _sizes(trial)} - unsafe
+    return any(
+        sizes and all(size in written or size - 1 in written for size in sizes) for _, sizes in safe
+    )
 
 
 def _rank(trial: Trial) -> int:

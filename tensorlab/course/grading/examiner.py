@@ -8,7 +8,9 @@ import pkgutil
 import sys
 from typing import Any
 
-from tensorlab.course import Result, check, checked, exercises, load
+from tensorlab.course import check, checked, load
+from tensorlab.course.catalogue import find
+from tensorlab.course.checker import Result
 from tensorlab.course.grading.results import NOT_ATTEMPTED
 
 
@@ -25,7 +27,7 @@ def prepare(exercises_file: str | None) -> str:
 def verdict(name: str) -> str:
     """The verdict on one exercise, now that the whole notebook has run, as JSON."""
     result = _final_result(name)
-    return json.dumps([result.status, result.misconception, result.message, result.example])
+    return json.dumps([result.status, result.misconception, result.message])
 
 
 def picture(name: str, painter: str) -> str:
@@ -39,8 +41,7 @@ def picture(name: str, painter: str) -> str:
 
 def _final_result(name: str) -> Result:
     last_check = checked().get(name)
-    is_prediction = any(each.name == name and each.is_prediction for each in exercises())
-    if is_prediction:
+    if (exercise := find(name)) and exercise.is_prediction:
         return last_check or check(**{name: ...})
 
     definition = _notebook_names().get(name)

@@ -90,9 +90,7 @@ class Pile:
                 self._add_zip(file.path, f"{file.name}/", allowance, depth + 1)
             except ZipRefused as refusal:
                 self.files.append(File(file.name, None, str(refusal)))
-        elif file.name.lower().endswith((".ipynb", ".zip")):
-            self.files.append(file)
-        elif file.path is not None and looks_like_notebook(file.path):
+        elif _deserves_a_row(file):
             self.files.append(file)
         else:
             self.others.append(file.name)
@@ -133,6 +131,13 @@ class Pile:
             reason = "it needs a password" if member.flag_bits & 1 else error
             return File(name, None, f"cannot be unpacked: {reason}")
         return File(name, path, problem)
+
+
+def _deserves_a_row(file: File) -> bool:
+    """Whether a file is, or was meant to be, a student's notebook."""
+    if file.path is None or file.name.lower().endswith(".ipynb"):
+        return True
+    return looks_like_notebook(file.path)
 
 
 def _is_zip(name: str) -> bool:

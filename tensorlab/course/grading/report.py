@@ -7,16 +7,16 @@ from pathlib import Path
 
 import jinja2
 
-from tensorlab.course import exercises, lessons
+from tensorlab.course.catalogue import exercises, lessons
 from tensorlab.course.grading.results import INCORRECT, STATUSES, Answer, ClassResults, Specimen
-from tensorlab.course.misconceptions import describe
+from tensorlab.course.misconceptions import GENERAL
 
 MISCONCEPTIONS_SHOWN = 10
 
 
 @dataclass(frozen=True)
-class Misconception:
-    """One misconception, over the whole class."""
+class Topic:
+    """Something to teach again: one misconception, over the whole class."""
 
     name: str
     summary: str
@@ -51,7 +51,7 @@ def write_report(results: ClassResults, path: Path) -> None:
     path.write_text(page, encoding="utf-8", errors="replace")
 
 
-def commonest_misconceptions(results: ClassResults) -> list[Misconception]:
+def commonest_misconceptions(results: ClassResults) -> list[Topic]:
     """Every misconception in the class, ordered by how many students showed it."""
     sightings: dict[str, list[tuple[str, Answer]]] = defaultdict(list)
     for grade in results.grades:
@@ -76,17 +76,17 @@ def tallies_by_lesson(results: ClassResults) -> dict[int, list[Tally]]:
 
 def _summarise(
     name: str, sightings: list[tuple[str, Answer]], specimens: dict[Answer, Specimen]
-) -> Misconception:
+) -> Topic:
     counts = Counter(answer for _, answer in sightings).most_common()
     commonest = counts[0][0]
     own_lesson = next(each.lesson for each in exercises() if each.name == commonest.exercise)
-    description = describe(name)
-    return Misconception(
+    general = GENERAL.get(name)
+    return Topic(
         name=name,
-        summary=description.summary,
+        summary=general.summary if general else "",
         students=sorted({student for student, _ in sightings}),
         exercises=[(answer.exercise, count) for answer, count in counts],
-        lesson=own_lesson if description.lesson is None else description.lesson,
+        lesson=(general and general.lesson) or own_lesson,
         specimen=specimens.get(commonest),
     )
 

@@ -43,8 +43,7 @@ class Grade:
 class Specimen:
     """One real wrong answer, kept to illustrate all those like it."""
 
-    message: str
-    example: str  # the input on which it fails, as a line of Python
+    message: str  # the checker's: a line of explanation, then the evidence
     png: bytes | None = None
 
 

@@ -6,6 +6,7 @@ without it. So one rule copes with every such accident, even a loop that ignores
 
 import base64
 import json
+import shutil
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -61,7 +62,7 @@ class Sitting:
         folder = scratch / "work"
         folder.mkdir()
         if (file := self.rules.exercises_file) is not None:
-            hand_out(file, folder / f"{file.stem}.json")  # the student's notebook loads it
+            _lay_out_exercises(file, folder)
         async with fresh_kernel(folder, private=scratch) as kernel:
             await self._prepare(kernel)
             for cell in self.cells:
@@ -102,11 +103,10 @@ class Sitting:
             cause = "never-finishes" if isinstance(accident, TimedOut) else "crashes"
             self.answers[name] = Answer(name, INCORRECT, cause)
             raise StartAgain from accident
-        status, misconception, message, example = json.loads(verdict)
+        status, misconception, message = json.loads(verdict)
         self.answers[name] = answer = Answer(name, status, misconception)
         if status == INCORRECT and answer not in self.specimens:
-            self.specimens[answer] = Specimen(message, example)
-            self.specimens[answer] = Specimen(message, example, await self._draw(kernel, name))
+            self.specimens[answer] = Specimen(message, await self._draw(kernel, name))
 
     async def _draw(self, kernel: Kernel, name: str) -> bytes | None:
         try:
@@ -127,6 +127,13 @@ def _call(function: str, *arguments: str | None) -> str:
     """A call of the examiner that needs no name of the notebook's, since any may be rebound."""
     module = f"__import__('importlib').import_module({examiner.__name__!r})"
     return f"{module}.{function}(*{arguments!r})"
+
+
+def _lay_out_exercises(file: Path, folder: Path) -> None:
+    """Give the student's `load(...)` line the teacher's exercises, in either form."""
+    shutil.copy(file, folder)
+    with suppress(ValueError):  # some exercises have no hand-out, and then no student has one
+        hand_out(file, folder / f"{file.stem}.json")
 
 
 def _opening_imports(lesson: int) -> str:

@@ -80,7 +80,10 @@ def read_submission(path: Path) -> Submission:
 
     match notebook:
         case {"cells": [_, *_] as cells}:
-            return Submission(list(_code_cells(cells)), _stated_lesson(notebook), problems)
+            code = list(_code_cells(cells))
+            if any("\N{REPLACEMENT CHARACTER}" in cell.source for cell in code):
+                problems.append("some of its text is not UTF-8, and is garbled")
+            return Submission(code, _stated_lesson(notebook), problems)
     if not text.strip():
         raise Unreadable("the file is empty")
     raise Unreadable("the file is not a notebook, or has no whole cell")
@@ -139,10 +142,7 @@ def _as_name(text: str) -> str:
     ['Ada', 'Ada Byron', '李雷', '']
     """
     try:
-        value = ast.parse(text.strip(), mode="eval").body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return text.partition("#")[0].strip().strip("\"'“”‘’ ")
-    match value:
-        case ast.Constant(value=str(name) | int(name)) | ast.Name(id=name):
-            return str(name).strip()
-    return ""
+        return str(ast.literal_eval(text.strip())).strip()
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        typed = text.partition("#")[0].strip()
+        return "" if typed.startswith("input(") else typed.strip("\"'“”‘’ ")

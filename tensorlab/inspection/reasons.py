@@ -59,8 +59,11 @@ class ShapeClash:
         return self.shapes[0][self.dims[0]], self.shapes[1][self.dims[1]]
 
 
+@dataclass(frozen=True)
 class BroadcastClash(ShapeClash):
     """Lined up from the right, two sizes differ and neither is 1."""
+
+    matrix_dims: int = 0  # in a product, the last two take no part in broadcasting
 
     def __str__(self) -> str:
         return (
@@ -170,7 +173,7 @@ def why_no_product(left: NamedShape, right: NamedShape) -> ShapeClash | None:
     if inner.sizes[0] != inner.sizes[1]:
         return inner
     batches = why_no_broadcast([(name, shape[:-2]) for name, shape in (left, right)])
-    return BroadcastClash(names, shapes, batches.dims) if batches else None
+    return BroadcastClash(names, shapes, batches.dims, matrix_dims=2) if batches else None
 
 
 def why_no_join(pieces: Sequence[NamedShape], along: int | None) -> OddDimension | OddRank | None:

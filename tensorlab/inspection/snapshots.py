@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import itertools
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-
-import numpy as np
 
 from tensorlab.inspection.description import Description, StorageDescription, describe_together
 from tensorlab.inspection.libraries import Buffer, Footprint, footprint
 from tensorlab.inspection.search import Named
 
-_MOST_VALUES = 4096  # a larger tensor is remembered by its geometry alone
+_MOST_VALUES = 1024
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A tensor's geometry and, if it is small, its values. Later writes do not show here."""
+    """A tensor's geometry and some of its values. Later writes do not show here."""
 
     name: str
     tensor: Description
@@ -68,5 +68,13 @@ class Album:
 def _slots_worth_keeping(storage: StorageDescription, users: list[Description]) -> list[int]:
     if storage.size <= _MOST_VALUES:
         return list(range(storage.size))
-    small = [user for user in users if 0 < user.numel <= _MOST_VALUES]
-    return [user.slot(index) for user in small for index in np.ndindex(user.shape)]
+    return sorted({user.slot(index) for user in users for index in _near_corners(user.shape)})
+
+
+def _near_corners(shape: tuple[int, ...]) -> Iterable[tuple[int, ...]]:
+    """Every index of a small tensor. Of a large one, the ends that a folded picture shows."""
+    for depth in (_MOST_VALUES, 4, 2, 1):
+        if math.prod(min(size, 2 * depth) for size in shape) <= _MOST_VALUES:
+            lines = [{*range(size)[:depth], *range(size)[-depth:]} for size in shape]
+            return itertools.product(*lines)
+    return []

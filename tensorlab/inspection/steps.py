@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from tensorlab.inspection.reasons import Reason
 from tensorlab.inspection.remedies import Remedy
+from tensorlab.inspection.search import tensors_in
 from tensorlab.inspection.snapshots import Snapshot
 from tensorlab.inspection.words import amount, listing, shortened, storage_letter, wrapped
 
@@ -94,9 +95,16 @@ class Trace(list[Step]):
     value: Any = None
     error: Exception | None = None
 
+    @property
+    def closing(self) -> str:
+        """What is left to say after the steps: a final value that none of them has shown."""
+        if self.value is not None and not tensors_in([("value", self.value)]):
+            return f"The value is {shortened(repr(self.value), 200)}."
+        return "" if self else "The code ran, and no step of it made or changed a tensor."
+
     def __str__(self) -> str:
         numbered = [f"{number}. {step}" for number, step in enumerate(self, start=1)]
-        return "\n".join(numbered) or "The code ran, and no step of it made or changed a tensor."
+        return "\n".join(filter(None, [*numbered, self.closing]))
 
 
 def _row(moment: str, snapshot: Snapshot) -> list[str]:

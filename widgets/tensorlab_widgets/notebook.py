@@ -32,7 +32,7 @@ def display(picture: Picture) -> dict[str, Any]:
         from tensorlab_widgets.painters.widget import PictureWidget  # Stills do without ipywidgets.
 
         widget = PictureWidget(picture)
-    if shell := _shell():
+    if shell := running_shell():
         shell.events.register("post_run_cell", _after_cell)
         _in_running_cell.append(Display(picture, widget))
     if widget is None:
@@ -66,7 +66,7 @@ def _after_cell(result: Any) -> None:
 
 def _forget_output(picture: Picture) -> None:
     """IPython keeps each cell's value, as `Out[7]` and `_7`, and with it a picture's tensors."""
-    shell = _shell()
+    shell = running_shell()
     outputs = shell.history_manager.output_hist
     for number in [number for number, value in outputs.items() if value is picture]:
         del outputs[number]
@@ -78,6 +78,6 @@ def _displays() -> list[Display]:
     return [display for cell in (*_by_cell.values(), _in_running_cell) for display in cell]
 
 
-def _shell() -> Any:
+def running_shell() -> Any:
     ipython = sys.modules.get("IPython")
     return ipython and ipython.get_ipython()

@@ -1,0 +1,83 @@
+"""Silent bugs get a question, and ordinary correct code gets none."""
+
+import numpy as np
+import pytest
+
+from tensorlab.inspection import trace
+
+
+def questions(code, torch):
+    names = {
+        "torch": torch,
+        "np": np,
+        "x": torch.rand(3, 4),
+        "v": torch.rand(3),
+        "column": torch.rand(3, 1),
+        "mask": torch.tensor([True, False, True]),
+        "image": torch.rand(5, 6, 3),
+        "q": torch.rand(2, 5, 12),
+        "data": torch.zeros(20_000, 64),
+    }
+    steps = trace(code, **names)
+    assert steps.error is None
+    return [question for step in steps for question in step.questions]
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("column - v", "3×3 matrix"),
+        ("(v == column).float().mean()", "3×3 matrix"),
+        ("torch.sub(x @ torch.ones(4, 1), v)", "3×3 matrix"),
+        ("v.numpy() * column.numpy()", "3×3 matrix"),
+        ("predicted = v.view(3, 1)\npredicted - v", "3×3 matrix"),
+        ("image.reshape(3, 5, 6)", ".permute(2, 0, 1)"),
+        ("image.numpy().reshape(3, 5, 6)", ".transpose(2, 0, 1)"),
+        ("image.view(1, 3, 5, 6)", "move dimensions"),
+        ("x.view(4, 3)", ".permute(1, 0)"),
+        ("q.view(2, 3, 5, 4)", "move dimensions"),
+        ("q.view(2, 5, 3, 4).transpose(1, 2).reshape(2, 5, 12)", "move dimensions"),
+        ("x[mask][0] = 1", "x[mask] is a copy"),
+        ("x[mask][:, 1] += 1", "x[mask] is a copy"),
+        ("x[[0, 1]].T[0].zero_()", "x[[0, 1]] is a copy"),
+        ("x.T.reshape(-1)[0] = 1", "x.T.reshape(-1) is a copy"),
+        ("x.numpy()[[0, 1]].fill(0)", "is a copy"),
+        ("corner = data[:2, :2]", "keeps all 5.1 MB"),
+        ("data = data[:10]", "keeps all 5.1 MB"),
+        ("row = data[0]; del data", ".clone()"),
+        ("np.zeros((1000, 1000))[0]", ".copy()"),
+        ("column[:1].squeeze()", "batch of one"),
+        ("y = torch.squeeze(torch.ones(1, 10, 1, 1))", "batch of one"),
+    ],
+)
+def test_a_silent_bug_gets_one_question(code, words, torch):
+    (question,) = questions(code, torch)
+    assert words in question
+
+
+CORRECT = [
+    "x - x.mean(1, keepdim=True); x * column; x + x[0]; column - column; v * v",
+    "v[:, None] - v; v.unsqueeze(1) * v; v.view(-1, 1) == v; v[:, None].float() * 2 + v",
+    "rows, cols = torch.arange(4)[:, None], torch.arange(4)\ncausal = rows >= cols",
+    "(x**2).sum(1, keepdim=True) + (x**2).sum(1) - 2 * x @ x.T",
+    "column.squeeze(1) - v; column.squeeze() - v; column.T + column; v @ column",
+    "torch.arange(24).view(2, 3, 4).view(6, 4).view(2, 12).reshape(3, 8).view(-1, 1).view(1, -1)",
+    "image.permute(2, 0, 1).reshape(3, -1); image.view(-1, 3).view(5, 6, 3); x.view(2, 6)",
+    "k = q.view(2, 5, 3, 4).transpose(1, 2)\nweights = k @ k.transpose(-2, -1)\n"
+    "(weights @ k).transpose(1, 2).contiguous().view(2, 5, 12); k.reshape(6, 5, 4).view(2, 3, 5, 4)",
+    "torch.ones(2, 4, 6, 3).view(2, 2, 2, 3, 2, 3).permute(0, 1, 3, 2, 4, 5).reshape(2, 6, 12)",
+    "v.view(1, 3, 1, 1); column.view(1, 3); torch.ones(4, 4).view(4, 4); q.view(10, 12)",
+    "x[mask] = 0; x[mask] += 1; x[0][1] = 2; x[:, 1][mask] = 6; x.view(-1)[0] = 1; x[0].zero_()",
+    "y = x[mask]; y[0] = 1; z = x[mask].add_(1); x[mask].mul_(2).sum(); (w := x[mask])[0] = 1",
+    "torch.zeros(3).fill_(1); x.clone().add_(1); (x * 2).abs_(); x.reshape(-1)[0] = 1",
+    "torch.add(x[mask], 1, out=torch.empty(2, 4)); x[0] = x[mask][0]; x[mask.nonzero()[0]] = 1",
+    "batch = data[:32]; first = data[0].sum(); i = 5; sample = data[i]; data[0, 0]",
+    "train, test = data[:16_000], data[16_000:]; del data",
+    "kept = data[0, :4].clone(); data[0, :4] = 1; last = torch.zeros(8, 512, 128)[:, -1]",
+    "x[None].squeeze(0); column[:1].squeeze(-1); column[:1].squeeze().item(); v[:1].squeeze()",
+]
+
+
+@pytest.mark.parametrize("code", CORRECT)
+def test_correct_code_gets_none(code, torch):
+    assert questions(code, torch) == []

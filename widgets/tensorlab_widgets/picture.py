@@ -13,12 +13,12 @@ from tensorlab_widgets import notebook
 from tensorlab_widgets.controls import Button, Control, InputError, TextBox
 from tensorlab_widgets.painters import still
 from tensorlab_widgets.painters.svg import to_html, to_svg
+from tensorlab_widgets.preferences import settings
 from tensorlab_widgets.scene.layout import Scene, column, pad
 from tensorlab_widgets.scene.marks import Cell
 from tensorlab_widgets.scene.palette import Theme
 from tensorlab_widgets.scene.shown import shown
 from tensorlab_widgets.scene.words import counted, sentence
-from tensorlab_widgets.preferences import settings
 
 FORMATS = ("png", "svg", "pdf", "gif")
 PIXELS_PER_INCH = 96

@@ -10,7 +10,7 @@ from tensorlab_widgets.scene.layout import Scene, column, flow
 from tensorlab_widgets.scene.marks import Cell
 from tensorlab_widgets.scene.panel import panel
 from tensorlab_widgets.scene.shown import ShownStorage, ShownTensor
-from tensorlab_widgets.scene.strip import strip
+from tensorlab_widgets.scene.strip import only, strip
 from tensorlab_widgets.scene.words import Tone, badge, code, counted, listed, sentence, shorten
 
 
@@ -94,7 +94,7 @@ class Show(Picture):
             )
             return f"{question} What are the strides?"
         if not others:
-            return _how_it_reads(first)
+            return first.how_it_reads()
         groups = self._readers().values()
         sentences = [self._sharing(group) for group in groups if len(group) > 1]
         alone = []
@@ -123,27 +123,12 @@ class Show(Picture):
 
 
 def _strip(storage: ShownStorage, readers: list[ShownTensor], cells: list[Cell]) -> Scene:
-    """Slots that nothing reads are grey, unless folding leaves it unknown which they are."""
-    slots = [cell.slot for cell in cells if cell.storage == storage.letter]
-    read = set(slots)
-    whole = strip(storage, keep=read)
-    if len(slots) < sum(tensor.numel for tensor in readers):
-        return whole
-    return whole.with_cells(lambda cell: cell if cell.slot in read else cell.faded())
-
-
-def _how_it_reads(tensor: ShownTensor) -> str:
-    name, first = tensor.name, tensor.offset + tensor.storage.first_index
-    if tensor.numel == 0:
-        return f"{name} has no elements, so it reads no slot."
-    if tensor.ndim == 0:
-        return f"{name} has no dimensions: it is the one value in slot {first}."
-    if tensor.is_contiguous():
-        return f"{name} reads one slot after another, from slot {first}: it is contiguous."
-    for dim, (size, stride) in enumerate(zip(tensor.shape, tensor.strides, strict=True)):
-        if stride == 0 and size > 1:
-            number = dim + tensor.first_index
-            return (
-                f"Dimension {number} has stride 0, so {name} reads the same slots again and again."
-            )
-    return f"Read in order, {name} jumps around in its storage: it is not contiguous."
+    """Slots that nothing reads are grey."""
+    whole = strip(storage, keep=(cell.slot for cell in cells if cell.storage == storage.letter))
+    read: set[int] = set()
+    for tensor in readers:
+        slots = tensor.slots_read()
+        if slots is None:
+            return whole
+        read |= slots
+    return only(whole, read)

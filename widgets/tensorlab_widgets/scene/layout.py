@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Literal
 
-from tensorlab_widgets.scene.marks import Arc, Box, Cell, Label, Mark
+from tensorlab_widgets.scene.marks import Arc, Cell, Label, Mark
 
 PAGE_WIDTH = 880  # What a notebook cell has room for on a laptop.
 
@@ -16,6 +16,7 @@ _SHARE_BEFORE = {"start": 0.0, "centre": 0.5, "end": 1.0}
 class Scene:
     """Placed marks, in painting order. The frame grows to hold whatever is added.
 
+    >>> from tensorlab_widgets.scene.marks import Box
     >>> inner = Scene().add(Box(0, 0, 30, 10, "blank"))
     >>> outer = Scene().place(inner, 5, 5)
     >>> outer.width, outer.height, outer.marks()[0].x

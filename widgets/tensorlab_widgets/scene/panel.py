@@ -6,7 +6,7 @@ from tensorlab_widgets.scene.grid import grid
 from tensorlab_widgets.scene.layout import PAGE_WIDTH, Scene, column
 from tensorlab_widgets.scene.marks import Cell, Span
 from tensorlab_widgets.scene.shown import ShownTensor
-from tensorlab_widgets.scene.words import code, title
+from tensorlab_widgets.scene.words import arrow, code, title
 
 
 def panel(
@@ -21,14 +21,24 @@ def panel(
 
 def geometry(tensor: ShownTensor, *, hidden: bool = False) -> Scene:
     """Shape, stride and offset, a line each, every number in its dimension's colour."""
-    strides = coloured(tensor.strides, tensor.colours)
-    offset = Span(str(tensor.offset + tensor.storage.first_index), "ink")
+    shape, strides, offset = geometry_values(tensor)
     return column(
-        code("shape  ", *coloured(tensor.shape, tensor.colours), colour="muted"),
+        code("shape  ", *shape, colour="muted"),
         code("stride ", *(["?"] if hidden else strides), colour="muted"),
-        code("offset ", "?" if hidden else offset, colour="muted"),
+        code("offset ", *(["?"] if hidden else offset), colour="muted"),
         gap=1,
     )
+
+
+def geometry_values(tensor: ShownTensor) -> tuple[list[Span], list[Span], list[Span]]:
+    """Shape, strides and offset, as coloured text."""
+    offset = [Span(str(tensor.offset + tensor.storage.first_index), "ink")]
+    return coloured(tensor.shape, tensor.colours), coloured(tensor.strides, tensor.colours), offset
+
+
+def after_arrow(scene: Scene) -> Scene:
+    """A panel that follows from the one before it. The arrow goes with it if the row wraps."""
+    return Scene().place(arrow(), 0, 52).place(scene, 30, 0)
 
 
 def coloured(numbers: Sequence[object], colours: Sequence[str]) -> list[Span]:

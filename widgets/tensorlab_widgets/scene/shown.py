@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
+from tensorlab.core.geometry import Geometry
 from tensorlab.inspection.description import Description, StorageDescription, describe_together
 from tensorlab.inspection.libraries import Buffer, Reader, Value
 from tensorlab_widgets.scene.marks import Index
 from tensorlab_widgets.scene.palette import DIMENSION_ROLES, dimension_colour
 
 LARGEST_SNAPSHOT = 16_384  # slots
+LONGEST_SURVEY = 4096  # Of a tensor with more elements than this, only those drawn are visited.
+
+
+class Copy(NamedTuple):
+    """A copy that is never made: its layout, and the slot from which each element would come."""
+
+    layout: Geometry
+    source_slot: Callable[[Index], int]
 
 
 @dataclass(frozen=True)
@@ -21,6 +30,8 @@ class ShownStorage(StorageDescription):
     number: int
     first_index: int
     read: Reader = field(repr=False, compare=False)
+    # Of a `Copy`: the slot of the source's storage that each of its slots would be filled from.
+    source_slot: Callable[[int], int] = field(default=int, repr=False, compare=False)
 
     @property
     def letter(self) -> str:
@@ -39,6 +50,18 @@ class ShownTensor(Description):
     name: str
     colours: tuple[str, ...]
 
+    @property
+    def geometry(self) -> Geometry:
+        return Geometry(self.shape, self.strides, self.offset)
+
+    def slots_read(self) -> set[int] | None:
+        """Every slot that it reads, or None if it is too large to ask."""
+        return set(self.geometry.slots()) if self.numel <= LONGEST_SURVEY else None
+
+    def source_slots(self) -> set[int]:
+        """Of a `Copy`: the slots that it is filled from."""
+        return set(map(self.storage.source_slot, range(self.storage.size)))
+
     def element_name(self, index: Index) -> str:
         """How a learner would write one element: `x[1, 2]`."""
         inside = ", ".join(str(i + self.first_index) for i in index)
@@ -52,6 +75,21 @@ class ShownTensor(Description):
             f"{self.dtype}, storage {self.storage.letter}"
         )
 
+    def how_it_reads(self) -> str:
+        """A sentence on the route that it takes through its storage."""
+        name, first = self.name, self.offset + self.storage.first_index
+        if self.numel == 0:
+            return f"{name} has no elements, so it reads no slot."
+        if self.ndim == 0:
+            return f"{name} has no dimensions: it is the one value in slot {first}."
+        if self.is_contiguous():
+            return f"{name} reads one slot after another, from slot {first}: it is contiguous."
+        for dim, (size, stride) in enumerate(zip(self.shape, self.strides, strict=True)):
+            if stride == 0 and size > 1:
+                number = dim + self.first_index
+                return f"Dimension {number} has stride 0, so {name} reads the same slots again."
+        return f"Read in order, {name} jumps around in its storage: it is not contiguous."
+
     def viewed(
         self, name: str, shape: Sequence[int], strides: Sequence[int], offset: int
     ) -> ShownTensor:
@@ -59,16 +97,32 @@ class ShownTensor(Description):
         view = replace(self, name=name, shape=tuple(shape), strides=tuple(strides), offset=offset)
         return replace(view, colours=_inherited_colours(view, self))
 
-    def copied(self, name: str, number: int) -> ShownTensor:
-        """What a contiguous copy would be. Nothing is copied: each slot is looked up when drawn."""
+    def copied(self, name: str, number: int, copy: Copy) -> ShownTensor:
+        """A tensor on a new storage, whose slots are looked up in this one's as they are drawn."""
+        shape, strides, _ = copy.layout
 
-        def read(slots: Sequence[int]) -> list[Value]:
-            return self.values(unravel(slot, self.shape) for slot in slots)
+        def source_slot(slot: int) -> int:
+            dims = zip(shape, strides, strict=True)
+            return copy.source_slot(tuple(slot // s % size if size > 1 else 0 for size, s in dims))
 
-        buffer = Buffer(object(), 0, self.nbytes)
-        storage = replace(self.storage, buffer=buffer, users=(), number=number, read=read)
-        strides = contiguous_strides(self.shape)
-        return replace(self, name=name, strides=strides, offset=0, storage=storage)
+        storage = replace(
+            self.storage,
+            buffer=Buffer(object(), 0, copy.layout.numel * self.storage.itemsize),
+            number=number,
+            read=lambda slots: self.storage.values(map(source_slot, slots)),
+            source_slot=source_slot,
+        )
+        same_rank = len(shape) == self.ndim
+        colours = self.colours if same_rank else tuple(map(dimension_colour, range(len(shape))))
+        return replace(
+            self,
+            name=name,
+            shape=shape,
+            strides=strides,
+            offset=0,
+            storage=storage,
+            colours=colours,
+        )
 
 
 def shown(tensors: Mapping[str, object], *, frozen: bool = False) -> dict[str, ShownTensor]:
@@ -95,13 +149,13 @@ def unravel(position: int, shape: Sequence[int]) -> Index:
     >>> unravel(7, (3, 4))
     (1, 3)
     """
-    strides = contiguous_strides(shape)
+    strides = Geometry.contiguous(tuple(shape)).strides
     return tuple(position // stride % size for size, stride in zip(shape, strides, strict=True))
 
 
-def contiguous_strides(shape: Sequence[int]) -> tuple[int, ...]:
-    sizes = [max(size, 1) for size in shape]
-    return tuple(math.prod(sizes[dim + 1 :]) for dim in range(len(sizes)))
+def ravel(index: Sequence[int], shape: Sequence[int]) -> int:
+    """Where an element comes in reading order: the opposite of `unravel`."""
+    return Geometry.contiguous(tuple(shape)).slot(index)
 
 
 def _numbered_storages(
@@ -145,15 +199,28 @@ def _colours_among(
 
 
 def _inherited_colours(view: Description, source: ShownTensor) -> tuple[str, ...]:
-    """A dimension is known by its size and stride, or failing that by its stride alone."""
+    """A dimension is known by its size and stride, by its stride, or as a slice with a step."""
     colours: dict[int, str] = {}
-    unclaimed = list(zip(source.shape, source.strides, source.colours, strict=True))
-    for exactly in (True, False):
-        for dim, (size, stride) in enumerate(zip(view.shape, view.strides, strict=True)):
-            alike = [old for old in unclaimed if old[1] == stride]
-            alike = [old for old in alike if (old[0] == size if exactly else size > 1)]
+    old_dims = zip(source.shape, source.strides, source.colours, strict=True)
+    unclaimed = sorted(old_dims, key=lambda old: -abs(old[1]))
+    for test in (_is_same, _has_same_stride, _is_stepped):
+        for dim, new in enumerate(zip(view.shape, view.strides, strict=True)):
+            alike = [old for old in unclaimed if test(*new, *old[:2])]
             if alike and dim not in colours:
                 unclaimed.remove(alike[0])
                 colours[dim] = alike[0][2]
     spare = iter(colour for colour in DIMENSION_ROLES if colour not in colours.values())
     return tuple(colours.get(dim) or next(spare, dimension_colour(dim)) for dim in range(view.ndim))
+
+
+def _is_same(size: int, stride: int, old_size: int, old_stride: int) -> bool:
+    return (size, stride) == (old_size, old_stride)
+
+
+def _has_same_stride(size: int, stride: int, old_size: int, old_stride: int) -> bool:
+    return size > 1 and stride == old_stride
+
+
+def _is_stepped(size: int, stride: int, old_size: int, old_stride: int) -> bool:
+    step, rest = divmod(stride, old_stride or 1)
+    return rest == 0 and 0 < (size - 1) * abs(step) < old_size

@@ -4,7 +4,7 @@ A long strip wraps like a line of text, and so does a hop: it leaves one row at 
 comes in again on another.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 from tensorlab_widgets.scene.cells import (
@@ -20,7 +20,7 @@ from tensorlab_widgets.scene.cells import (
 from tensorlab_widgets.scene.folding import MOST_CELLS, Line, drawn, fold
 from tensorlab_widgets.scene.fonts import text_width
 from tensorlab_widgets.scene.layout import PAGE_WIDTH, Scene, column, row
-from tensorlab_widgets.scene.marks import Arc
+from tensorlab_widgets.scene.marks import Arc, Box
 from tensorlab_widgets.scene.shown import ShownStorage
 from tensorlab_widgets.scene.words import label
 
@@ -85,6 +85,13 @@ def strip(
     return Scene().place(name, 0, beside).place(body, name.width + 10, 0)
 
 
+def only(scene: Scene, slots: Container[int] | None) -> Scene:
+    """A strip that is grey but for these slots. If they are not known, it stays as it is."""
+    if slots is None:
+        return scene
+    return scene.with_cells(lambda cell: cell if cell.slot in slots else cell.faded())
+
+
 def _slots_to_draw(size: int, keep: Iterable[int], hops: Sequence[Hop], budget: int) -> Line:
     if size <= budget:
         return list(range(size))
@@ -119,7 +126,7 @@ def _row_of_slots(storage: ShownStorage, slots: Line, texts: dict[int, str], siz
 def _flights(
     hops: Sequence[Hop], places: dict[int, tuple[int, float]], number: int, width: float
 ) -> list[_Flight]:
-    """The hops that start or end on row `number`, shortest first."""
+    """The hops that start or end on row `number`, labelled ones first, and then by length."""
     flights = []
     for hop in hops:
         if hop.start not in places or hop.end not in places:
@@ -132,7 +139,7 @@ def _flights(
             takes_off, lands = number == start_row, number == end_row
             start, end = start if takes_off else entry, end if lands else way_out
             flights.append(_Flight(hop, start, end, takes_off, lands))
-    return sorted(flights, key=lambda flight: abs(flight.end - flight.start))
+    return sorted(flights, key=lambda f: (not f.hop.text, abs(f.end - f.start)))
 
 
 def _sky(flights: list[_Flight], lanes: int, width: float) -> Scene:
@@ -145,8 +152,10 @@ def _sky(flights: list[_Flight], lanes: int, width: float) -> Scene:
     sky = Scene(height=ground + 2)
     for flight, lane in zip(flights, heights, strict=True):
         sky.add(_arc(flight, ground, lane * LANE_HEIGHT))
+    for flight, lane in zip(flights, heights, strict=True):  # Last, so that no arc crosses them.
         if extent := _label_extent(flight, width):
             y = ground - lane * LANE_HEIGHT - 9
+            sky.add(Box(extent[0], y - 7, extent[1] - extent[0], 14, "paper"))
             sky.add(centred(flight.hop.text, sum(extent) / 2, y, flight.hop.colour, HOP_FONT_SIZE))
     return sky
 

@@ -10,8 +10,6 @@ from tensorlab_widgets.scene.marks import Box, Label, Span
 
 Tone = Literal["view", "copy", "error", "plain"]
 
-LONGEST_TITLE = 48  # characters
-
 
 def label(
     *parts: str | Span,
@@ -30,9 +28,9 @@ def code(*parts: str | Span, colour: str = "ink", size: float = 13) -> Scene:
     return label(*parts, colour=colour, size=size, mono=True)
 
 
-def title(text: str, *badges: Scene) -> Scene:
+def title(text: str, *badges: Scene, longest: int = 48) -> Scene:
     """A tensor's name or a step's code, with any badges after it."""
-    name = label(shorten(text, LONGEST_TITLE), size=15, mono=True, bold=True)
+    name = label(shorten(text, longest), size=15, mono=True, bold=True)
     return row(Scene(height=24).place(name, 0, 1.5), *badges, gap=10, align="centre")
 
 

@@ -1,0 +1,167 @@
+"""`walk`: element by element, the address formula filled in and the hop in storage."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Unpack
+
+from tensorlab_widgets.controls import Control, Player, Pointer
+from tensorlab_widgets.naming import caller_names
+from tensorlab_widgets.picture import Options, Picture
+from tensorlab_widgets.scene.grid import grid
+from tensorlab_widgets.scene.layout import Scene, column, flow, pad, row
+from tensorlab_widgets.scene.marks import Cell, Index
+from tensorlab_widgets.scene.panel import geometry
+from tensorlab_widgets.scene.shown import ShownTensor, ravel, unravel
+from tensorlab_widgets.scene.strip import Hop, strip
+from tensorlab_widgets.scene.words import code, sentence, signed, table, title
+
+TRAIL = 8  # hops drawn
+LONGEST_MEMORY = 4096  # Of a longer walk, only the latest slots are coloured.
+MOST_FRAMES = 64
+INDEX_LETTERS = "ijklmnpq"
+
+
+def walk(x: object, element: int = 1, **options: Unpack[Options]) -> Picture:
+    """Visit the elements of `x` in reading order. `element`, from 1, is where to begin.
+
+    >>> x = np.arange(12).reshape(3, 4)
+    >>> walk(x.T, element=5)
+    x.T: shape (4, 3), stride (1, 4), offset 0, int64, storage A
+    element 5 of 12: x.T[1, 1] is in slot 0 + 1×1 + 1×4 = 5
+    Read in order, x.T jumps around in its storage: it is not contiguous.
+    """
+    [name] = caller_names([x])
+    return Walk(name, x, element, **options)
+
+
+class Walk(Picture):
+    def __init__(self, name: str, x: object, element: int, **options: Unpack[Options]) -> None:
+        super().__init__({name: x}, **options)
+        self._name = name
+        last = max(self.tensor.numel, 1)
+        if element not in range(1, last + 1):
+            raise ValueError(f"element counts from 1 to {last}, so it cannot be {element!r}")
+        self._visited = int(element)
+        self.redraw()
+
+    @property
+    def tensor(self) -> ShownTensor:
+        return self.tensors[self._name]
+
+    @property
+    def element(self) -> int:
+        return min(self._visited, self.tensor.numel)  # It may have been resized since.
+
+    def controls(self) -> list[list[Control]]:
+        count = self.tensor.numel
+        if count == 0:
+            return []
+        caption = f"element {self.element} of {count}"
+        player = Player("element", self._go, self.element, 1, count, after=caption)
+        return [[player, Pointer("pick", self._pick)]]
+
+    def draw(self) -> Scene:
+        return self._scene_at(self.element)
+
+    def describe(self) -> str:
+        tensor = self.tensor
+        if tensor.numel == 0:
+            return f"{tensor.facts()}\n{tensor.how_it_reads()}"
+        index = unravel(self.element - 1, tensor.shape)
+        where = f"element {self.element} of {tensor.numel}: {tensor.element_name(index)} is in"
+        if self.hidden:
+            return f"{tensor.facts()}\n{where} which slot?"
+        terms = " + ".join(number for _, number, _ in _terms(tensor, index))
+        slot = tensor.slot(index) + tensor.storage.first_index
+        return f"{tensor.facts()}\n{where} slot {terms} = {slot}\n{tensor.how_it_reads()}"
+
+    def frames(self) -> Iterator[tuple[Scene, float]]:
+        for element in range(1, min(max(self.tensor.numel, 1), MOST_FRAMES) + 1):
+            yield self._scene_at(element), 0.7
+
+    def _go(self, element: int) -> None:
+        self._visited = element
+        self.hidden = self.quiz
+
+    def _pick(self, corners: list[Index]) -> None:
+        self._go(ravel(corners[-1], self.tensor.shape) + 1)
+
+    def _scene_at(self, element: int) -> Scene:
+        tensor = self.tensor
+        if tensor.numel == 0:
+            top = column(title(tensor.name), grid(tensor), geometry(tensor))
+            return column(top, strip(tensor.storage), sentence(tensor.how_it_reads()), gap=14)
+        index = unravel(element - 1, tensor.shape)
+        cells = grid(tensor, keep=[index]).with_cells(lambda cell: self._in_grid(cell, index))
+        arrange = partial(column, gap=18) if cells.width < 360 else partial(row, gap=40)
+        facts = arrange(geometry(tensor), _formula(tensor, index, self.hidden))
+        top = flow(column(title(tensor.name), cells), pad(facts, 0, 6), gap=48)
+        question = f"Which slot holds {tensor.element_name(index)}?"
+        notice = sentence(question if self.hidden else tensor.how_it_reads(), 760)
+        return column(top, self._storage_at(element), notice, gap=12)
+
+    def _in_grid(self, cell: Cell, current: Index) -> Cell:
+        if cell.at == current:
+            cell = (cell.masked() if self.hidden else cell)._replace(ring="ink")
+        elif cell.at > current and any(current):
+            cell = cell.faded()
+        return cell._replace(action="pick")
+
+    def _storage_at(self, element: int) -> Scene:
+        tensor = self.tensor
+        known = element - 1 if self.hidden else element
+        positions = range(max(known - LONGEST_MEMORY, 0), known)
+        visited = [tensor.slot(unravel(position, tensor.shape)) for position in positions]
+        if known == 1 and not self.hidden:  # Before the first step, show the way ahead.
+            hops = _hops(tensor, range(1, min(tensor.numel, TRAIL - 1)))
+        else:
+            hops = _hops(tensor, range(max(known - TRAIL, 1), known)[::-1])
+        slots = strip(
+            tensor.storage, keep=visited[-1:], hops=hops, lanes=min(tensor.ndim, 2), budget=100
+        )
+        seen = set(visited)
+
+        def progress(cell: Cell) -> Cell:
+            if not self.hidden and cell.slot == visited[-1]:
+                return cell._replace(ring="ink")
+            return cell if cell.slot in seen or element == 1 else cell.faded()
+
+        return slots.with_cells(progress)
+
+
+def _hops(tensor: ShownTensor, arrivals: range) -> list[Hop]:
+    """The hops that arrive at these positions. The first is bold; one of each kind is labelled."""
+    hops: list[Hop] = []
+    labelled = set()
+    for position in arrivals:
+        before, after = unravel(position - 1, tensor.shape), unravel(position, tensor.shape)
+        dim = next(dim for dim in range(tensor.ndim) if before[dim] != after[dim])
+        start, end = tensor.slot(before), tensor.slot(after)
+        kind = {1: "", 2: "next row "}.get(tensor.ndim - dim, "next block ")
+        text = "" if dim in labelled else kind + signed(end - start)
+        labelled.add(dim)
+        hops.append(Hop(start, end, tensor.colours[dim], text, faint=bool(hops)))
+    return hops
+
+
+def _terms(tensor: ShownTensor, index: Index) -> list[tuple[str, str, str]]:
+    """Each term of the address formula: in symbols, in numbers, and its colour."""
+    terms = [("offset", str(tensor.offset + tensor.storage.first_index), "ink")]
+    for dim, (i, stride) in enumerate(zip(index, tensor.strides, strict=True)):
+        letter = INDEX_LETTERS[dim] if tensor.ndim <= len(INDEX_LETTERS) else f"i{dim}"
+        symbol, number = (f"({letter}−1)", f"({i + 1}−1)") if tensor.first_index else (letter, i)
+        hop = f"({signed(stride)})" if stride < 0 else stride
+        symbols = f"{symbol}×stride[{dim + tensor.first_index}]"
+        terms.append((symbols, f"{number}×{hop}", tensor.colours[dim]))
+    return terms
+
+
+def _formula(tensor: ShownTensor, index: Index, hidden: bool) -> Scene:
+    symbols, numbers = [code("slot", colour="muted", size=14)], [Scene()]
+    for place, (symbol, number, colour) in enumerate(_terms(tensor, index)):
+        sign = code("+" if place else "=", colour="muted", size=14)
+        symbols += [sign, code(symbol, colour=colour, size=14)]
+        numbers += [sign, code("?" if hidden else number, colour=colour, size=14)]
+    slot = "?" if hidden else tensor.slot(index) + tensor.storage.first_index
+    verdict = title(f"{tensor.element_name(index)} → slot {slot}", longest=80)
+    return column(table([symbols, numbers], leading=6), verdict)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import difflib
 import inspect
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tensorlab.course.catalogue import exercises, find
@@ -13,7 +14,7 @@ from tensorlab.course.exercise import Exercise
 from tensorlab.course.predictions import judge_prediction
 from tensorlab.course.running import is_blank
 from tensorlab.course.trials import Fault, Trial, trials_of
-from tensorlab.course.values import Opaque, as_text, snapshot
+from tensorlab.course.values import Array, Opaque, as_text, snapshot
 
 Status = Literal["correct", "incorrect", "not attempted"]
 
@@ -28,6 +29,7 @@ class Result:
     """The verdict on one answer. `example` is the smallest failing input, as a line to paste.
 
     `yours` and `expected` are snapshots of `subject`: the result, or an argument after the call.
+    `tensors` are those worth drawing: the inputs by their names, then "yours" and "expected".
     """
 
     name: str
@@ -41,6 +43,7 @@ class Result:
     expected: Any = None
     error: str = ""
     printed: str = ""
+    tensors: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def message(self) -> str:
@@ -78,12 +81,13 @@ def check(function: Any = None, /, **answer: Any) -> Result:
     exercise = find(name)
     if exercise is None:
         return Result(name, attempt, "incorrect", no_such_exercise(name), "unknown-exercise")
+    _latest.pop(name, None)  # so that the newest comes last
     _latest[name] = _judge(exercise, attempt)
     return _latest[name]
 
 
 def checked() -> dict[str, Result]:
-    """The last result for each exercise that has been checked since Python started."""
+    """The last result for each exercise checked since Python started, the newest last."""
     return dict(_latest)
 
 
@@ -148,4 +152,18 @@ def _evidence(trial: Trial) -> dict[str, Any]:
         where = f"\nin the line: {failure.line}" if failure.line else ""
         evidence["error"] = f"{failure.kind}: {failure.text}{where}"
     separator = "\n" if "\n" in trial.case.line else "; "
-    return {"example": separator.join(filter(None, steps)), **evidence}
+    evidence["example"] = separator.join(filter(None, steps))
+    evidence["tensors"] = _tensors(trial, evidence["yours"], evidence["expected"])
+    return evidence
+
+
+def _tensors(trial: Trial, yours: Any, expected: Any) -> dict[str, Any]:
+    """The originals show who shares a storage, but after a write only the snapshots are true."""
+    names = [*trial.exercise.parameters, "yours", "expected"]
+    snapshots = dict(zip(names, [*trial.case.before, yours, expected], strict=True))
+    tensors = {name: item.values for name, item in snapshots.items() if isinstance(item, Array)}
+    if trial.same(trial.outcome.arguments, trial.case.before) and trial.written is None:
+        result, *arguments = trial.outcome.originals
+        originals = zip(names, [*arguments, result], strict=False)
+        tensors |= {name: original for name, original in originals if name in tensors}
+    return tensors

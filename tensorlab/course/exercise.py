@@ -6,7 +6,7 @@ import ast
 import inspect
 import textwrap
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tensorlab.course.isolation import isolated, library_of
@@ -56,6 +56,7 @@ class Outcome:
     shares_memory: bool | None = None  # None if the result holds no tensor element
     broken_rule: Rule | None = None
     printed: str = ""
+    originals: Sequence[Any] = field(default=(), compare=False)  # the result, then the arguments
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from tensorlab.course.catalogue import exercises
+from tensorlab.course.exercise import Mistake, Rule
 
 
 class Misconception(NamedTuple):
@@ -170,7 +171,8 @@ def describe(name: str) -> Misconception:
     if name in GENERAL:
         return GENERAL[name]
     for exercise in exercises():
-        for declared in (*exercise.known_mistakes, *exercise.rules):
+        declarations: list[Mistake | Rule] = [*exercise.known_mistakes, *exercise.rules]
+        for declared in declarations:
             if declared.misconception == name and declared.message:
                 return Misconception(declared.message)
     return Misconception(name.replace("-", " ").capitalize() + ".")

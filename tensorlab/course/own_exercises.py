@@ -106,8 +106,8 @@ def _recorded(exercise: Exercise) -> Exercise:
 def _encode(thing: Any) -> Any:
     """JSON has lists but no tuples, arrays or records, so those become {kind: contents}."""
     if isinstance(thing, RECORDS):
-        fields = [getattr(thing, field.name) for field in dataclasses.fields(thing)]
-        return {type(thing).__name__: _encode(fields)}
+        names = [field.name for field in dataclasses.fields(thing) if field.compare]
+        return {type(thing).__name__: _encode([getattr(thing, name) for name in names])}
     if isinstance(thing, np.ndarray):
         return {"ndarray": [thing.ravel().tolist(), thing.dtype.name, thing.shape]}
     if isinstance(thing, dict):

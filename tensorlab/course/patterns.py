@@ -76,7 +76,7 @@ def nearly_covers(yours: Block, expected: Block) -> bool:
     sizes = list(zip(yours.shape, expected.shape, strict=False))
     if yours.ndim != expected.ndim or any(abs(a - b) > 1 for a, b in sizes):
         return False
-    common = (*(slice(min(a, b)) for a, b in sizes), ...)
+    common = tuple(slice(min(a, b)) for a, b in sizes)
     return equal(yours[common], expected[common])
 
 

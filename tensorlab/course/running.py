@@ -57,11 +57,17 @@ def run(exercise: Exercise, answer: Function, line: str, change: Change = list) 
                 shares_memory=_shares_memory(exercise, result, arguments),
                 broken_rule=_broken_rule(exercise, result, arguments),
                 printed=shorten(printed.getvalue()),
+                originals=(seen, *arguments),
             )
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # exit() too must not end the learner's kernel
-            return Outcome(failure=_failure(error, answer), printed=shorten(printed.getvalue()))
+            return Outcome(
+                arguments=snapshot(arguments),
+                failure=_failure(error, answer),
+                printed=shorten(printed.getvalue()),
+                originals=(None, *arguments),
+            )
 
 
 def _shares_memory(exercise: Exercise, result: Any, arguments: list[Any]) -> bool | None:

@@ -212,7 +212,7 @@ def _swaps_views(x):
 @lesson.exercise(
     inputs=cases(x=matrices()),
     hints=[
-        "The right-hand side holds two views. What does the second one read, after the first write?",
+        "The right-hand side holds two views. What does the second read, after the first write?",
         "One row must be kept safe, in a storage of its own, before it is overwritten.",
         "Start with `first = x[0].clone()`.",
     ],

@@ -1,0 +1,85 @@
+"""A wrong answer as a picture: the input, what came of it, and what should have."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from tensorlab.course.catalogue import find
+from tensorlab.course.checker import Result
+from tensorlab.course.values import Array
+from tensorlab_widgets.picture import Picture
+from tensorlab_widgets.scene.grid import grid
+from tensorlab_widgets.scene.layout import Scene, column, flow
+from tensorlab_widgets.scene.marks import Cell
+from tensorlab_widgets.scene.panel import coloured, geometry
+from tensorlab_widgets.scene.shown import ShownTensor
+from tensorlab_widgets.scene.words import badge, code, sentence, title
+
+SIDES = ("yours", "expected")
+WIDEST_GRID = 420
+
+
+def comparison(result: Result, *, explained: bool = True) -> Picture | None:
+    """The picture of a result, with its explanation below. None if it has no tensor to draw."""
+    return Comparison(result, explained) if result.tensors else None
+
+
+class Comparison(Picture):
+    def __init__(self, result: Result, explained: bool) -> None:
+        super().__init__(result.tensors, live=False)
+        self.result, self.explained = result, explained
+        exercise = find(result.name)
+        self.wanted = exercise.result if exercise and result.subject == "result" else None
+        self.inputs = [tensor for name, tensor in self.tensors.items() if name not in SIDES]
+        self.redraw()
+
+    def draw(self) -> Scene:
+        panels = flow(*map(self._panel, self.tensors.values()), gap=40)
+        words = self.result.explanation.replace("`", "") if self.explained else ""
+        return column(panels, sentence(words, max(panels.width, 480)), gap=12)
+
+    def describe(self) -> str:
+        return self.result.message
+
+    def _panel(self, tensor: ShownTensor) -> Scene:
+        cells = grid(tensor, width=WIDEST_GRID)
+        if tensor.name == "expected" and self.wanted == "view":
+            cells = cells.with_cells(self._coloured_as_input())
+        if tensor.name == "yours":
+            cells = cells.with_cells(self._ringed_if_wrong)
+        return column(self._title(tensor), cells, self._facts(tensor))
+
+    def _title(self, tensor: ShownTensor) -> Scene:
+        if tensor.name not in SIDES:
+            return title(tensor.name, badge("input"))
+        if self.result.subject != "result":
+            return title(tensor.name, badge(self.result.subject))
+        if self.wanted is None:
+            return title(tensor.name)
+        kind = self.wanted
+        if tensor.name == "yours":
+            meets = (tensor.storage.buffer.meets(given.storage.buffer) for given in self.inputs)
+            kind = "view" if any(meets) else "copy"
+        return title(tensor.name, badge(kind, kind))
+
+    def _facts(self, tensor: ShownTensor) -> Scene:
+        """Strides only for an input with unusual ones: the early lessons have not met them."""
+        dtype = code(f"dtype  {tensor.dtype}", colour="muted")
+        if tensor.name not in SIDES and (tensor.offset or not tensor.is_contiguous()):
+            return column(geometry(tensor), dtype, gap=1)
+        shape = code("shape  ", *coloured(tensor.shape, tensor.colours), colour="muted")
+        return column(shape, dtype, gap=1)
+
+    def _coloured_as_input(self) -> Callable[[Cell], Cell]:
+        """The expected view is only a snapshot, so its slots are known by the values in them."""
+        fills = {cell.text: cell.fill for tensor in self.inputs for cell in grid(tensor).cells()}
+        return lambda cell: cell._replace(fill=fills.get(cell.text, cell.fill))
+
+    def _ringed_if_wrong(self, cell: Cell) -> Cell:
+        yours, expected = self.result.yours, self.result.expected
+        if not isinstance(expected, Array) or yours.values.shape != expected.values.shape:
+            return cell
+        right = np.isclose(yours.values[cell.at], expected.values[cell.at], 1e-4, equal_nan=True)
+        return cell if right else cell._replace(ring="error")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import array
 import ast
 from collections.abc import Mapping
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tensorlab.inspection.instrument import LOOPS, SEALED
-from tensorlab.inspection.libraries import Buffer, Footprint, footprint, is_tensor
+from tensorlab.inspection.libraries import RAW_BUFFERS, Buffer, Footprint, footprint, is_tensor
 from tensorlab.inspection.operation import MOST_SHOWN, Operation
 from tensorlab.inspection.search import Named, tensor_variables, tensors_in
 from tensorlab.inspection.snapshots import Album
@@ -75,7 +74,7 @@ class Observation:
         return [
             (operand.source, np.frombuffer(operand.value, np.uint8))
             for operand in self.operation.operands
-            if isinstance(operand.value, bytes | bytearray | array.array)
+            if isinstance(operand.value, RAW_BUFFERS)
         ]
 
     def _declared_target(self, value: object) -> Named | None:

@@ -15,7 +15,7 @@ from tensorlab.inspection import reasons
 from tensorlab.inspection.description import describe
 from tensorlab.inspection.instrument import LOOPS
 from tensorlab.inspection.libraries import footprint, is_tensor
-from tensorlab.inspection.operation import LIBRARIES, Operation
+from tensorlab.inspection.operation import LIBRARIES, PRODUCTS, Operation
 from tensorlab.inspection.reasons import NamedShape, Reason
 from tensorlab.inspection.remedies import (
     Edit,
@@ -24,17 +24,16 @@ from tensorlab.inspection.remedies import (
     remedies,
     transposition,
 )
+from tensorlab.inspection.reordering import reshape_for_permute
 from tensorlab.inspection.snapshots import Album
 from tensorlab.inspection.steps import Step
 from tensorlab.inspection.writes import selection
 
-_PRODUCTS = ("matmul", "mm", "bmm", "mv", "dot")
 _JOINS = ("cat", "concat", "concatenate", "stack")
 
 
 def failed_step(source: str, operation: Operation, error: Exception, album: Album) -> Step:
-    step = Step(source, "error", album.take(operation.shown_inputs()))
-    step.error = f"{type(error).__name__}: {error}".strip()
+    step = Step(source, "error", error=f"{type(error).__name__}: {error}".strip())
     is_about_shapes = re.search("size|shape|dimension", str(error), re.IGNORECASE)
     if operation.started and is_about_shapes and isinstance(error, RuntimeError | ValueError):
         step.reason = _reason(operation)
@@ -44,6 +43,13 @@ def failed_step(source: str, operation: Operation, error: Exception, album: Albu
         step.remedies = remedies(operation, _edits(operation, step.reason))
     elif not operation.is_library and (line := _line_inside(operation, error)):
         step.error += f"\nIt was raised inside, at: {line}"
+    route: list[int] = []
+    if isinstance(step.reason, reasons.UnevenHops):
+        route = step.reason.witness.slots
+        # `reshape` would make the error go away, and might hide a mistake that it was a sign of.
+        question = reshape_for_permute(operation.positional[0], step.reason.shape)
+        step.questions = [question] if question else []
+    step.before = album.take(operation.shown_inputs(), route)
     return step
 
 
@@ -57,7 +63,7 @@ def _reason(operation: Operation) -> Reason | None:
     if operation.name == "setitem":
         return _of_assignment(operation)
     shapes = [(operand.source, _shape(operand.value)) for operand in operation.tensor_operands]
-    if operation.name in _PRODUCTS and len(shapes) == 2:
+    if operation.name in PRODUCTS and len(shapes) == 2:
         return reasons.why_no_product(*shapes)
     if operation.is_elementwise and "out" not in operation.keywords:
         return _of_write(shapes) if _writes(operation) else reasons.why_no_broadcast(shapes)
@@ -135,7 +141,7 @@ def _edits(operation: Operation, reason: Reason) -> Iterator[Edit]:
                 if _shape(operand.value) == min(shapes, key=len):
                     yield from one_more_dimension(operand)
     if isinstance(reason, reasons.ShapeClash) and (
-        operation.name in _PRODUCTS or len(reason.shapes[0]) == len(reason.shapes[1])
+        operation.name in PRODUCTS or len(reason.shapes[0]) == len(reason.shapes[1])
     ):
         for operand in operands:
             yield from transposition(operand)

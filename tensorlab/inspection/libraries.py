@@ -8,6 +8,7 @@ from __future__ import annotations
 import ctypes
 import math
 import sys
+from array import array as typed_array
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,6 +18,8 @@ from numpy.lib.array_utils import byte_bounds
 
 Value = bool | int | float | complex | None
 """What a slot holds. None is a value that cannot be read, as on PyTorch's meta device."""
+
+RAW_BUFFERS = (bytes, bytearray, typed_array)
 
 Reader = Callable[[Sequence[int]], list[Value]]
 
@@ -46,7 +49,9 @@ class Footprint:
     byte_strides: tuple[int, ...]
     address: int
     buffer: Buffer
-    read: Reader = field(repr=False, compare=False)  # takes slots, counted from buffer.start
+    read: RAW_BUFFERS = (bytes, bytearray, typed_array)
+
+Reader = field(repr=False, compare=False)  # takes slots, counted from buffer.start
 
     @property
     def numel(self) -> int:
@@ -196,7 +201,7 @@ def _numpy_buffer(array: np.ndarray[Any, Any]) -> Buffer:
         elif isinstance(owner, memoryview):
             owner = owner.obj
             continue
-        elif isinstance(owner, bytes | bytearray):
+        elif isinstance(owner, RAW_BUFFERS):
             widest = np.frombuffer(owner, np.uint8)
         owner = getattr(owner, "base", None)
     return Buffer("cpu", *byte_bounds(widest)) if widest.size else Buffer(id(widest), 0, 0)

@@ -16,6 +16,7 @@ from tensorlab.inspection.instrument import SEALED
 from tensorlab.inspection.libraries import is_tensor
 from tensorlab.inspection.search import Named, tensors_in
 
+PRODUCTS = ("matmul", "mm", "bmm", "mv", "dot")
 LIBRARIES = ("tensorlab", "torch", "numpy")
 MOST_SHOWN = 4  # tensors on each side of a step
 

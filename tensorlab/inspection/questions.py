@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import accumulate, combinations, permutations
-from operator import mul
+from itertools import permutations
 from typing import Any
 
 from tensorlab.core.geometry import Shape
 from tensorlab.inspection.libraries import Buffer, footprint, is_tensor
 from tensorlab.inspection.operation import Operation
+from tensorlab.inspection.reordering import reshape_for_permute
 from tensorlab.inspection.search import tensor_variables, tensors_in
 from tensorlab.inspection.steps import Step
 from tensorlab.inspection.words import amount
@@ -49,10 +49,10 @@ class Questioner:
             return
         asked = [self._lost_write(step, operation), self._accidental_matrix(operation)]
         if is_tensor(value):
-            before, after = footprint(operation.inputs()[0][1]).shape, footprint(value).shape
-            asked.append(self._dropped_batch(operation, before))
+            _, tensor = operation.inputs()[0]
+            asked.append(self._dropped_batch(operation, footprint(tensor).shape))
             if operation.name in ("view", "reshape"):
-                asked.append(_reshape_for_permute(before, after, value))
+                asked.append(reshape_for_permute(tensor, footprint(value).shape))
             self._note_small_slice(step, operation, value)
         step.questions += [question for question in asked if question]
 
@@ -75,11 +75,12 @@ class Questioner:
                 )
 
     def _note_small_slice(self, step: Step, operation: Operation, value: object) -> None:
-        base, place = operation.tensor_operands[0:1], footprint(value)
-        whole, nbytes = place.buffer.stop - place.buffer.start, place.numel * place.itemsize
-        if step.effect != "view" or not base or whole < _LARGE_STORAGE:
+        if step.effect != "view" or not operation.tensor_operands:
             return
-        if not nbytes <= whole * _SMALL_SHARE or place.numel >= footprint(base[0].value).numel:
+        base, place = operation.tensor_operands[0], footprint(value)
+        whole, nbytes = place.buffer.stop - place.buffer.start, place.numel * place.itemsize
+        is_slice = place.numel < footprint(base.value).numel
+        if not (is_slice and whole >= _LARGE_STORAGE and nbytes <= whole * _SMALL_SHARE):
             return
         # An index with variables in it, as in `data[i : i + n]`, is a walk through a data set.
         index = [part for operand in operation.operands[1:] for part in ast.walk(operand.node)]
@@ -92,7 +93,7 @@ class Questioner:
                 place.address,
                 nbytes,
                 ask_even_if_in_use=is_fixed and is_tiny and place.shape != (),
-                base_may_be_hidden=not (base[0].made_by or _is_simple(base[0].node)),
+                base_may_be_hidden=not (base.made_by or isinstance(base.node, ast.Name | ast.Call)),
                 copier=".copy()" if place.library == "numpy" else ".clone()",
             )
         )
@@ -178,53 +179,3 @@ class Questioner:
 
 def _end(node: ast.stmt) -> tuple[int, int]:
     return node.end_lineno or 0, node.end_col_offset or 0
-
-
-def _is_simple(node: ast.AST) -> bool:
-    """Is this a variable, or the result of a call, rather than something kept inside an object?"""
-    return isinstance(node, ast.Name | ast.Call)
-
-
-def _reshape_for_permute(before: Shape, after: Shape, result: Any) -> str | None:
-    """A reshape may split and merge neighbouring dimensions. Sizes that trade places are a sign."""
-    cuts_before, cuts_after = set(accumulate(before, mul)) - {1}, set(accumulate(after, mul)) - {1}
-    if cuts_before <= cuts_after or cuts_after <= cuts_before or 0 in before:
-        return None
-    mover = "transpose" if footprint(result).library == "numpy" else "permute"
-    if sorted(before) == sorted(after):
-        advice = f".{mover}{_order(before, after)}"
-    elif sorted(_long(before)) == sorted(_long(after)) or _regroups_across(before, after):
-        advice = f"a {mover}, with a reshape only to split or merge neighbours,"
-    else:
-        return None
-    return (
-        f"Did you mean to move dimensions? Going from {before} to {after} this way keeps the "
-        f"reading order, and only cuts it in new places. To take the elements along, {advice} is "
-        "what you need."
-    )
-
-
-def _long(shape: Shape) -> list[int]:
-    return [size for size in shape if size > 1]
-
-
-def _order(before: Shape, after: Shape) -> Shape:
-    order: list[int] = []
-    for size in after:
-        order.append(next(d for d, old in enumerate(before) if old == size and d not in order))
-    return tuple(order)
-
-
-def _regroups_across(before: Shape, after: Shape) -> bool:
-    """As from (b, t, h*d) to (b, h, t, d), or back: h and d are one size, with t between them."""
-    coarse, fine = sorted((before, after), key=len)
-    return len(fine) >= 4 and coarse in _merged_across(fine)
-
-
-def _merged_across(shape: Shape) -> Iterator[Shape]:
-    for first, second in combinations(range(len(shape)), 2):
-        if second > first + 1:
-            merged = shape[first] * shape[second]
-            between, rest = shape[first + 1 : second], shape[second + 1 :]
-            yield (*shape[:first], *between, merged, *rest)
-            yield (*shape[:first], merged, *between, *rest)

@@ -68,7 +68,8 @@ class BroadcastClash(ShapeClash):
     def __str__(self) -> str:
         return (
             f"Shapes line up from the right, so the {self.sizes[0]} of {self.shapes[0]} meets the "
-            f"{self.sizes[1]} of {self.shapes[1]}. Sizes that meet must be equal, or one must be 1."
+            f"{self.sizes[1]} of {self.shapes[1]}. Two sizes that meet must be equal, "
+            "unless one of them is 1."
         )
 
 

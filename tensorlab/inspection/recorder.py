@@ -6,7 +6,7 @@ import ast
 import operator
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -163,9 +163,16 @@ class Recorder:
             return None
         step = frame.observation.step(self._source(frame.operation.node), value)
         if step:
+            self._name_result(step, frame.operation.node)
             self.questioner.consider(step, frame.operation, value)
             self.trace.append(step)
         return step
+
+    def _name_result(self, step: Step, node: ast.AST) -> None:
+        """In `y = x.T`, call the result `y`."""
+        match self.questioner.parents.get(node), step.after:
+            case ast.Assign(targets=[ast.Name(name)]), [result] if step.effect != "in place":
+                step.after = [replace(result, name=name)]
 
     def _fail(self, error: Exception) -> None:
         """Blame the innermost open node, once, however many statements the error passes through."""

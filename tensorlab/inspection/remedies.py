@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 
 from tensorlab.core.geometry import Shape
-from tensorlab.inspection.libraries import is_tensor
-from tensorlab.inspection.operation import Operand, Operation
+from tensorlab.inspection.libraries import footprint, is_tensor
+from tensorlab.inspection.operation import PRODUCTS, Operand, Operation
 
 _MOST_OFFERED = 2
 _MOST_TRIED = 40
@@ -46,33 +46,33 @@ class Edit:
 
 def remedies(operation: Operation, edits: Iterable[Edit]) -> list[Remedy]:
     """The first few of `edits` that are seen to work."""
-    worked = (edit for edit in islice(edits, _MOST_TRIED) if _works(operation, edit))
-    return [Remedy(_source(operation, edit), edit.note) for edit in islice(worked, _MOST_OFFERED)]
+    tried = (_try(operation, edit) for edit in islice(edits, _MOST_TRIED))
+    return list(islice(filter(None, tried), _MOST_OFFERED))
 
 
 def new_dimensions(operand: Operand, other: Shape) -> Iterator[Edit]:
     """Ways to insert sizes of 1, so that each size stands under its equal in `other`."""
-    shape = tuple(operand.value.shape)
+    shape = footprint(operand.value).shape
     for places in combinations(range(len(other)), len(shape)):
         if places and all(size in (1, other[at]) for size, at in zip(shape, places, strict=True)):
             yield _spread(operand, places, len(other))
 
 
 def one_more_dimension(operand: Operand) -> Iterator[Edit]:
-    rank = operand.value.ndim + 1
+    rank = len(footprint(operand.value).shape) + 1
     for places in reversed(list(combinations(range(rank), rank - 1))):
         yield _spread(operand, places, rank)
 
 
 def transposition(operand: Operand) -> Iterator[Edit]:
-    shape = tuple(operand.value.shape)
+    shape = footprint(operand.value).shape
     if len(shape) >= 2:
         note = f"turns {shape} into {(*shape[:-2], shape[-1], shape[-2])}"
         yield Edit(note, operand, ".T" if len(shape) == 2 else ".mT")
 
 
 def _spread(operand: Operand, places: Shape, rank: int) -> Edit:
-    shape = tuple(operand.value.shape)
+    shape = footprint(operand.value).shape
     spread = tuple(shape[places.index(dim)] if dim in places else 1 for dim in range(rank))
     index = ", ".join(":" if dim in places else "None" for dim in range(rank))
     return Edit(f"turns {shape} into {spread}", operand, f"[{index}]")
@@ -103,14 +103,17 @@ def _dim_keyword(operation: Operation) -> str:
     return "axis" if operation.name == "concatenate" else "dim"
 
 
-def _works(operation: Operation, edit: Edit) -> bool:
+def _try(operation: Operation, edit: Edit) -> Remedy | None:
+    stand_ins = _StandIns(operation, edit)
     try:
         with warnings.catch_warnings(action="ignore"):
-            positional, keywords = _StandIns(operation, edit).arguments()
-            operation.repeat(edit.method or operation.name, positional, keywords)
+            result = operation.repeat(edit.method or operation.name, *stand_ins.arguments())
     except Exception:  # whatever went wrong, this is no remedy
-        return False
-    return True
+        return None
+    note = edit.note
+    if operation.name in PRODUCTS:  # transposing either side may work: the shape tells them apart
+        note += f", and gives {stand_ins.true_shape(result.shape)}"
+    return Remedy(_source(operation, edit), note)
 
 
 class _StandIns:
@@ -122,7 +125,7 @@ class _StandIns:
 
     def __init__(self, operation: Operation, edit: Edit) -> None:
         self.operation, self.edit = operation, edit
-        shapes = [tensor.shape for _, tensor in operation.inputs()]
+        shapes = [footprint(tensor).shape for _, tensor in operation.inputs()]
         sizes = sorted({size for shape in shapes for size in shape if size > 1})
         self.smaller = {size: position + 2 for position, size in enumerate(sizes)}
         # The same tensor may be given twice, as in `x @ x`, and only one of them is edited.
@@ -138,6 +141,10 @@ class _StandIns:
             keywords = {key: value for key, value in keywords.items() if key not in ("dim", "axis")}
             return positional[:1], {_dim_keyword(self.operation): self.edit.dim, **keywords}
         return positional, keywords
+
+    def true_shape(self, shape: Shape) -> Shape:
+        larger = {small: size for size, small in self.smaller.items()}
+        return tuple(larger.get(size, size) for size in shape)
 
     def stand_in(self, value: Any) -> Any:
         if isinstance(value, list | tuple):

@@ -34,13 +34,14 @@ class Album:
         """Whatever we knew at these addresses has been freed."""
         self._numbers = {old: n for old, n in self._numbers.items() if not old.meets(buffer)}
 
-    def take(self, tensors: Sequence[Named]) -> list[Snapshot]:
+    def take(self, tensors: Sequence[Named], slots: Sequence[int] = ()) -> list[Snapshot]:
+        """Of a large storage, only the tensors' corners are remembered, and any `slots`."""
         tensors = [(name, tensor) for name, tensor in tensors if footprint(tensor).is_in_slots()]
         described = describe_together(tensor for _, tensor in tensors)
-        kept = {
-            storage: self._keep(storage, [d for d in described if d.storage == storage])
-            for storage in dict.fromkeys(d.storage for d in described)
-        }
+        kept = {}
+        for storage in dict.fromkeys(d.storage for d in described):
+            users = [d for d in described if d.storage == storage]
+            kept[storage] = self._keep(storage, [*_slots_worth_keeping(storage, users), *slots])
         return [
             Snapshot(name, replace(d, storage=kept[d.storage]), self._number(d.storage.buffer))
             for (name, _), d in zip(tensors, described, strict=True)
@@ -54,9 +55,8 @@ class Album:
         self._count += 1
         return self._numbers[buffer]
 
-    def _keep(self, storage: StorageDescription, users: list[Description]) -> StorageDescription:
+    def _keep(self, storage: StorageDescription, slots: list[int]) -> StorageDescription:
         """A storage that answers from the values of this moment, and has no real address."""
-        slots = _slots_worth_keeping(storage, users)
         values = dict(zip(slots, storage.values(slots), strict=True))
         buffer = Buffer(("snapshot", self._number(storage.buffer)), 0, storage.nbytes)
         record: Footprint = replace(
@@ -68,7 +68,8 @@ class Album:
 def _slots_worth_keeping(storage: StorageDescription, users: list[Description]) -> list[int]:
     if storage.size <= _MOST_VALUES:
         return list(range(storage.size))
-    return sorted({user.slot(index) for user in users for index in _near_corners(user.shape)})
+    ends = [*range(4), *range(storage.size - 4, storage.size)]
+    return ends + [user.slot(index) for user in users for index in _near_corners(user.shape)]
 
 
 def _near_corners(shape: tuple[int, ...]) -> Iterable[tuple[int, ...]]:

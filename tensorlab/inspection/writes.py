@@ -52,7 +52,8 @@ class Watch:
 
         The write fell within `region`, if that is known. When `exact`, it covered all of it.
         """
-        changed, doubtful = [], []
+        changed: list[Named] = []
+        doubtful: list[Named] = []
         for name, (tensor, old) in self.watched.items():
             new = Fingerprint.of(tensor)
             if (new.place, new.checksum) != (old.place, old.checksum):
@@ -86,6 +87,6 @@ def _checksum(place: Footprint) -> int | None:
         return None
     elements = outline(place, readable=True)
     if place.numel > _CHECKED_WHOLE:
-        positions = np.linspace(0, place.numel - 1, _SAMPLES, dtype=np.int64)
+        positions = [(place.numel - 1) * i // _SAMPLES for i in range(_SAMPLES + 1)]
         elements = elements[np.unravel_index(positions, place.shape)]
     return zlib.crc32(elements.tobytes())

@@ -33,10 +33,10 @@ def questions(code, torch):
         ("predicted = v.view(3, 1)\npredicted - v", "3×3 matrix"),
         ("image.reshape(3, 5, 6)", ".permute(2, 0, 1)"),
         ("image.numpy().reshape(3, 5, 6)", ".transpose(2, 0, 1)"),
-        ("image.view(1, 3, 5, 6)", "move dimensions"),
+        ("image.view(1, 3, 5, 6)", ".permute(2, 0, 1).reshape(1, 3, 5, 6)"),
         ("x.view(4, 3)", ".permute(1, 0)"),
-        ("q.view(2, 3, 5, 4)", "move dimensions"),
-        ("q.view(2, 5, 3, 4).transpose(1, 2).reshape(2, 5, 12)", "move dimensions"),
+        ("q.view(2, 3, 5, 4)", ".reshape(2, 5, 3, 4).permute(0, 2, 1, 3)"),
+        ("q.view(2, 5, 3, 4).transpose(1, 2).reshape(2, 5, 12)", ".permute(0, 2, 1, 3).reshape("),
         ("x[mask][0] = 1", "x[mask] is a copy"),
         ("x[mask][:, 1] += 1", "x[mask] is a copy"),
         ("x[[0, 1]].T[0].zero_()", "x[[0, 1]] is a copy"),
@@ -64,7 +64,8 @@ CORRECT = [
     "torch.arange(24).view(2, 3, 4).view(6, 4).view(2, 12).reshape(3, 8).view(-1, 1).view(1, -1)",
     "image.permute(2, 0, 1).reshape(3, -1); image.view(-1, 3).view(5, 6, 3); x.view(2, 6)",
     "k = q.view(2, 5, 3, 4).transpose(1, 2)\nweights = k @ k.transpose(-2, -1)\n"
-    "(weights @ k).transpose(1, 2).contiguous().view(2, 5, 12); k.reshape(6, 5, 4).view(2, 3, 5, 4)",
+    "(weights @ k).transpose(1, 2).contiguous().view(2, 5, 12)\n"
+    "k.reshape(6, 5, 4).view(2, 3, 5, 4)",
     "torch.ones(2, 4, 6, 3).view(2, 2, 2, 3, 2, 3).permute(0, 1, 3, 2, 4, 5).reshape(2, 6, 12)",
     "v.view(1, 3, 1, 1); column.view(1, 3); torch.ones(4, 4).view(4, 4); q.view(10, 12)",
     "x[mask] = 0; x[mask] += 1; x[0][1] = 2; x[:, 1][mask] = 6; x.view(-1)[0] = 1; x[0].zero_()",

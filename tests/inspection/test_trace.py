@@ -216,7 +216,8 @@ STATEMENTS = [
     "a = a + torch.rand(3, 3)", "b = a.T", "b[0] = torch.randn(3)", "a[1:] *= 2", "a = b.clone()",
     "b = b[torch.randperm(3)]", "(w * a.detach().clone()).sum().backward()", "a[a > 1] -= 0.5",
     "for row in range(3):\n    b[row].normal_()", "a, b = b, a", "b = a @ w.detach()",
-    "with torch.no_grad():\n    w -= 0.1 * b", "try:\n    a + b[0, :2]\nexcept RuntimeError:\n    pass",
+    "with torch.no_grad():\n    w -= 0.1 * b",
+    "try:\n    a + b[0, :2]\nexcept RuntimeError:\n    pass",
     "try:\n    a @ torch.rand(2, 3)\nexcept RuntimeError:\n    pass",
 ]  # fmt: skip
 

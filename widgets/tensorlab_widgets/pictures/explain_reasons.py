@@ -13,7 +13,8 @@ from tensorlab_widgets.scene.words import Tone, code, label, shorten, signed, ta
 
 SIZE_WIDTH = 72
 LONGEST_NAME = 32  # characters
-LONGEST_UNFOLDED_STRIP = 48  # slots
+LONGEST_UNFOLDED_STRIP = 24  # slots
+SLOTS_WHEN_FOLDED = 8
 
 Verdict = tuple[str, Tone]
 
@@ -61,11 +62,10 @@ def _hops(reason: reasons.UnevenHops, tensor: ShownTensor) -> Scene:
     hops = [Hop(start, end, "ink", signed(end - start)) for start, end in even]
     hops.append(Hop(*odd, "error", f"{signed(odd[1] - odd[0])} (uneven)"))
 
-    def route_only(cell: Cell) -> Cell:
-        cell = cell._replace(text="") if cell.text == "?" else cell  # too large to be remembered
-        return cell if cell.slot in reason.witness.slots else cell.faded()
-
-    return strip(tensor.storage, hops=hops, budget=LONGEST_UNFOLDED_STRIP).with_cells(route_only)
+    is_short = tensor.storage.size <= LONGEST_UNFOLDED_STRIP
+    budget = LONGEST_UNFOLDED_STRIP if is_short else SLOTS_WHEN_FOLDED
+    slots = strip(tensor.storage, hops=hops, budget=budget)
+    return slots.with_cells(lambda c: c if c.slot in reason.witness.slots else c.faded())
 
 
 def _inner_sizes(reason: reasons.InnerSizes) -> Scene:
@@ -94,11 +94,11 @@ def _lined_up(
     names: Sequence[str], shapes: Sequence[Sequence[int]], verdicts: list[Verdict]
 ) -> Scene:
     """Shapes one above the other, aligned from the right, with a word under each dimension."""
-    rows = []
+    rows, assumed = [], _centred(label("(as if 1)", colour="muted", size=12))
     for name, shape in zip(names, shapes, strict=True):
         missing = len(verdicts) - len(shape)
         sizes = [_size(n, tone) for n, (_, tone) in zip(shape, verdicts[missing:], strict=True)]
-        rows.append([code(shorten(name, LONGEST_NAME)), *[Scene(SIZE_WIDTH)] * missing, *sizes])
+        rows.append([code(shorten(name, LONGEST_NAME)), *[assumed] * missing, *sizes])
     words = [_centred(label(word, colour=tone, size=12)) for word, tone in verdicts]
     return table([*rows, [Scene(), *words]], gap=6, leading=4)
 

@@ -1,7 +1,9 @@
 """One step of an explanation: its code and verdict, the tensors before and after, and remarks."""
 
+import math
 import textwrap
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +23,7 @@ from tensorlab_widgets.scene.words import Tone, arrow, badge, code, label, sente
 
 TONES: dict[str, Tone] = {"view": "view", "copy": "copy", "in place": "plain", "error": "error"}
 CELLS_UNFOLDED = 64
-CELLS_WHEN_FOLDED = 24
+CELLS_WHEN_FOLDED = 16
 LONGEST_STRIP = 24  # slots
 GRID_WIDTH = 390  # so that two fit side by side
 PROSE_WIDTH = 760
@@ -41,11 +43,11 @@ class StepPainter:
     def paint(self, number: int, step: Step, *, cells: bool) -> Scene:
         before = [self._shown(snapshot, []) for snapshot in step.before]
         after = [self._shown(snapshot, before) for snapshot in step.after]
-        parts = [_before_and_after(step, before, after, cells)]
+        panels = _panels(step, before, after, cells)
         if step.reason:
-            parts.append(evidence(step.reason, before))
-        elif cells:
-            parts.append(column(*_strips(step, before, after)))
+            parts = [flow(*panels, evidence(step.reason, before), gap=32), _key(panels)]
+        else:
+            parts = [flow(*panels, gap=24), column(*_strips(step, before, after) if cells else [])]
         return column(heading(number, step), *parts, _prose(step), gap=10)
 
     def _shown(self, snapshot: Snapshot, sources: list[ShownTensor]) -> ShownTensor:
@@ -57,8 +59,8 @@ class StepPainter:
             read=described.storage.values,
         )
         colours = tuple(map(dimension_colour, range(described.ndim)))
-        fields = vars(described) | {"storage": storage, "name": snapshot.name, "colours": colours}
-        tensor = ShownTensor(**fields)
+        fields: dict[str, Any] = vars(described) | {"storage": storage}
+        tensor = ShownTensor(**fields, name=snapshot.name, colours=colours)
         colours = self._colours.setdefault(described, _inherited_colours(tensor, sources))
         return replace(tensor, colours=colours)
 
@@ -70,21 +72,33 @@ def _inherited_colours(tensor: ShownTensor, sources: list[ShownTensor]) -> tuple
     return next((s.colours for s in sources if s.shape == tensor.shape), tensor.colours)
 
 
-def _before_and_after(
+def _panels(
     step: Step, before: list[ShownTensor], after: list[ShownTensor], cells: bool
-) -> Scene:
+) -> list[Scene]:
     inputs = [_panel(t, marked(_grid(t, cells), t, step.reason)) for t in before]
     outputs = [_panel(t, _with_old_values(_grid(t, cells), before)) for t in after]
     if inputs and outputs:
         outputs[0] = row(pad(arrow(), 0, 40 if cells else 20), outputs[0], gap=24)
-    return flow(*inputs, *outputs, gap=24)
+    return inputs + outputs
 
 
 def _grid(tensor: ShownTensor, cells: bool) -> Scene:
+    """A large tensor is shown by its first matrix, folded, so that a step fits on a screen."""
     if not cells:
         return Scene()
-    budget = CELLS_UNFOLDED if tensor.numel <= CELLS_UNFOLDED else CELLS_WHEN_FOLDED
-    return grid(tensor, width=GRID_WIDTH, budget=budget)
+    if tensor.numel <= CELLS_UNFOLDED:
+        return grid(tensor, width=GRID_WIDTH)
+    leading, matrix = tensor.shape[:-2], tensor.shape[-2:]
+    first = replace(tensor, shape=(1,) * len(leading) + matrix)
+    others = math.prod(leading) - 1
+    note = label(f"and {others:,} more like it", colour="muted", size=12) if others else Scene()
+    return column(grid(first, width=GRID_WIDTH, budget=CELLS_WHEN_FOLDED), note, gap=2)
+
+
+def _key(panels: list[Scene]) -> Scene:
+    if not any(cell.ring == "error" for panel in panels for cell in panel.cells()):
+        return Scene()
+    return sentence("The ringed elements have nothing to go with in the other tensor.")
 
 
 def _panel(tensor: ShownTensor, cells: Scene) -> Scene:

@@ -95,10 +95,11 @@ def only(scene: Scene, slots: Container[int] | None) -> Scene:
 def _slots_to_draw(size: int, keep: Iterable[int], hops: Sequence[Hop], budget: int) -> Line:
     if size <= budget:
         return list(range(size))
+    room = min(budget, SLOTS_WHEN_FOLDED)
     wanted = sorted(set(keep))
-    some = [wanted[i] for i in drawn(fold(len(wanted), SLOTS_WHEN_FOLDED - 4))]
+    some = [wanted[i] for i in drawn(fold(len(wanted), room - 4))]
     ends = [slot for hop in hops for slot in (hop.start, hop.end)]
-    return fold(size, SLOTS_WHEN_FOLDED, [*ends, 0, size - 1, *some])
+    return fold(size, room, [*ends, 0, size - 1, *some])
 
 
 def _wrapped(line: Line, size: float, width: float) -> list[Line]:

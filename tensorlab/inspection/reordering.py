@@ -1,0 +1,69 @@
+"""Recognise a reshape whose sizes suggest that a permute was meant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import accumulate, combinations
+from operator import mul
+
+from tensorlab.core.geometry import Shape
+from tensorlab.inspection.libraries import footprint
+
+Order = tuple[int, ...]
+
+
+def reshape_for_permute(tensor: object, after: Shape) -> str | None:
+    """A question, if sizes trade places. To split or merge neighbours is what reshape is for."""
+    place = footprint(tensor)
+    before = place.shape
+    cuts_before, cuts_after = set(accumulate(before, mul)) - {1}, set(accumulate(after, mul)) - {1}
+    if cuts_before <= cuts_after or cuts_after <= cuts_before or place.numel == 0:
+        return None
+    moves = _moves(before, after, "transpose" if place.library == "numpy" else "permute")
+    return moves and (
+        f"Did you mean to move dimensions? Reshaping {before} to {after} keeps the reading order, "
+        f"and only cuts it in new places. To take the elements along, use {moves}."
+    )
+
+
+def _moves(before: Shape, after: Shape, permute: str) -> str | None:
+    """The calls that reach `after` with each dimension keeping its elements.
+
+    >>> _moves((2, 5, 12), (2, 3, 5, 4), "permute")
+    '.reshape(2, 5, 3, 4).permute(0, 2, 1, 3)'
+    """
+    if sorted(before) == sorted(after):
+        return f".{permute}{_order(before, after)}"
+    if sorted(size for size in before if size > 1) == sorted(size for size in after if size > 1):
+        ones_first = (1,) * before.count(1) + tuple(size for size in after if size > 1)
+        return f".{permute}{_order(before, ones_first)}.reshape{after}"
+    for order, merged in _merges_across(before):
+        if merged == after:
+            return f".{permute}{order}.reshape{after}"
+    for order, merged in _merges_across(after):
+        if merged == before:
+            split = tuple(after[dim] for dim in order)
+            return f".reshape{split}.{permute}{tuple(map(order.index, range(len(order))))}"
+    return None
+
+
+def _order(before: Shape, after: Shape) -> Order:
+    order: list[int] = []
+    for size in after:
+        order.append(next(d for d, old in enumerate(before) if old == size and d not in order))
+    return tuple(order)
+
+
+def _merges_across(shape: Shape) -> Iterator[tuple[Order, Shape]]:
+    """Ways to bring two distant dimensions together and merge them, as (b, h, t, d) to (b, t, h*d).
+
+    With fewer than four dimensions, such a match is too often a coincidence.
+    """
+    if len(shape) < 4:
+        return
+    for first, second in combinations(range(len(shape)), 2):
+        others = [dim for dim in range(len(shape)) if dim not in (first, second)]
+        sizes = [shape[dim] for dim in others]
+        for at in (second - 1, first) if second > first + 1 else ():
+            order = (*others[:at], first, second, *others[at:])
+            yield order, (*sizes[:at], shape[first] * shape[second], *sizes[at:])

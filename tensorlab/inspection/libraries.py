@@ -49,9 +49,7 @@ class Footprint:
     byte_strides: tuple[int, ...]
     address: int
     buffer: Buffer
-    read: RAW_BUFFERS = (bytes, bytearray, typed_array)
-
-Reader = field(repr=False, compare=False)  # takes slots, counted from buffer.start
+    read: Reader = field(repr=False, compare=False)  # takes slots, counted from buffer.start
 
     @property
     def numel(self) -> int:

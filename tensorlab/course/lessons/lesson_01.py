@@ -80,7 +80,7 @@ def as_column(numbers):
 @lesson.prediction(
     hints=[
         "A tensor has one dtype for all its elements. Which one can hold all three?",
-        "Look back at the dtype of `week`. Python's floats become that.",
+        "Look back at the dtype of `days`. Python's floats become that.",
     ],
     why="One float among the numbers makes them all floats, and floats are float32 by default.",
     mistakes=[

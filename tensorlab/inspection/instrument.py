@@ -7,7 +7,6 @@ An expression `e` becomes `recorder.leave(recorder.enter(n), e)`, where `n` numb
 from __future__ import annotations
 
 import ast
-import copy
 from types import CodeType
 from typing import Any
 
@@ -20,10 +19,10 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _RECORDER = "\0the recorder"
 
 
-def instrumented(tree: ast.Module, filename: str, recorder: object) -> CodeType:
-    """Compile `tree` with calls to `recorder`. Nodes are numbered in the order of `ast.walk`."""
-    twin = copy.deepcopy(tree)
-    rewritten = ast.fix_missing_locations(_Instrumenter(twin).generic_visit(twin))
+def instrumented(source: str, filename: str, recorder: object) -> CodeType:
+    """Compile `source` with calls to `recorder`. Nodes are numbered in the order of `ast.walk`."""
+    tree = ast.parse(source)
+    rewritten = ast.fix_missing_locations(_Instrumenter(tree).generic_visit(tree))
     assert isinstance(rewritten, ast.Module)
     code = compile(rewritten, filename, "exec", dont_inherit=True)
     # The recorder travels as a constant, so that no name of ours lands among the user's.

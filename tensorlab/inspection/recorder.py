@@ -38,7 +38,8 @@ class Frame:
 class Recorder:
     """The public methods are the hooks that `instrument` writes into the code."""
 
-    def __init__(self, code: str, tree: ast.Module, namespace: dict[str, Any]) -> None:
+    def __init__(self, code: str, namespace: dict[str, Any]) -> None:
+        tree = ast.parse(code)
         self.trace = Trace()
         self.questioner = Questioner(tree)
         self._code, self._tree, self._namespace = code, tree, namespace

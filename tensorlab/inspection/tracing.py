@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import linecache
 import textwrap
 import zlib
@@ -36,11 +35,12 @@ def trace_in(code: str, namespace: dict[str, Any]) -> Trace:
         )
     code = textwrap.dedent(code).strip()
     try:
-        tree = ast.parse(code)
-        recorder = Recorder(code, tree, namespace)
-        program = instrumented(tree, _as_a_file(code), recorder)
+        recorder = Recorder(code, namespace)
+        program = instrumented(code, _as_a_file(code), recorder)
     except SyntaxError as error:
         return _not_python(code, error)
+    except RecursionError:
+        raise ValueError("this code is nested too deeply to trace: split it into lines") from None
     steps = recorder.trace
     try:
         exec(program, namespace)

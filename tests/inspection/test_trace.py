@@ -262,3 +262,9 @@ def test_a_trace_keeps_no_intermediate_alive():
 def test_code_that_is_not_a_string_is_refused(x):
     with pytest.raises(TypeError, match="put it in quotes"):
         trace(x.T)
+
+
+def test_code_that_is_too_deep_is_refused_before_it_runs(x):
+    with pytest.raises(ValueError, match="nested too deeply"):
+        trace("x" + ".add_(1)" * 400, x=x)
+    assert x[0, 0] == 0

@@ -47,7 +47,7 @@ def hidden_assumption(answer: Function, trials: Sequence[Trial]) -> str | None:
     if max(ranks, default=0) >= 2 and ranks.isdisjoint(map(_rank, failed)):
         return "fixed-rank"
     squares_work = any(map(_is_square, telling)) and not any(map(_is_square, failed))
-    if squares_work and all(map(_is_square, telling)):
+    if squares_work and (_asks_for_a_size(answer) or all(map(_is_square, telling))):
         return "square-only"
     if _has_fixed_size(answer, telling, failed):
         return "fixed-size"
@@ -87,6 +87,11 @@ def _sizes(trial: Trial) -> Iterator[tuple[str, tuple[int, ...]]]:
                 yield f"{position}.shape[{dim}]", (size,)
         elif isinstance(argument, int):
             yield f"{position}", (argument,)
+
+
+def _asks_for_a_size(answer: Function) -> bool:
+    function = function_of(answer)
+    return function is not None and bool({"len", "shape", "size"} & {*function.__code__.co_names})
 
 
 def _whole_numbers_in(answer: Function) -> set[int]:

@@ -7,20 +7,18 @@ them would be a guess, and then it is better to show the difference and say no m
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tensorlab.course import patterns
+from tensorlab.course import patterns, symptoms
 from tensorlab.course.assumptions import hidden_assumption, layout_assumption
 from tensorlab.course.exercise import Failure, Function, Lookalike
 from tensorlab.course.misconceptions import GENERAL
 from tensorlab.course.recording import known_lookalikes, slips
 from tensorlab.course.trials import Fault, Trial, smallest
-from tensorlab.course.values import Array, Opaque, dtypes, leaves, noun, numbers, same_kind
-
-Test = Callable[[Trial], bool]
+from tensorlab.course.values import Array, dtypes, noun, numbers
 
 # An exception's name is that of the first pattern found in "Kind: text".
 EXCEPTIONS = {
@@ -51,17 +49,19 @@ def diagnose(answer: Function, trials: Sequence[Trial]) -> Diagnosis:
     if worst not in (Fault.VALUES, Fault.RAISED):
         return _despite_right_values(smallest(failed))
     name = (
-        _first_that_fits(_kinds_of_result(), failed)
-        or layout_assumption(answer, trials)
-        or _first_that_fits(_near_misses(), failed)
+        layout_assumption(answer, trials)
+        or _first_that_fits(symptoms.kinds_of_result(), failed)
+        or _first_that_fits(symptoms.near_misses(), failed)
         or _slip(trials)
-        or _first_that_fits(_far_misses(), failed)
+        or _first_that_fits(symptoms.far_misses(), failed)
     )
     if name:
         return _general(name, smallest(failed))
     trial = _first_to_fail(trials)
     if name := hidden_assumption(answer, trials):
         return _general(name, trial)
+    if name := _first_that_fits(symptoms.misplaced_writes(), failed):
+        return _general(name, smallest(failed))
     if trial.outcome.failure:
         return _of_exception(trial.outcome.failure, trial)
     return Diagnosis(None, _difference(trial), trial)
@@ -75,7 +75,7 @@ def _first_to_fail(trials: Sequence[Trial]) -> Trial:
 def _general(name: str, trial: Trial) -> Diagnosis:
     summary, advice, _ = GENERAL[name]
     if name == "wrong-type":
-        yours, expected = _first_unlike(trial.yours, trial.expected) or (None, None)
+        yours, expected = symptoms.first_unlike(trial.yours, trial.expected) or (None, None)
         summary = f"It gave {noun(yours)} where {noun(expected)} was asked for."
     elif name == "nothing-returned" and trial.outcome.printed:
         advice = f"`print` only shows a value. {advice}"
@@ -114,85 +114,10 @@ def _despite_right_values(trial: Trial) -> Diagnosis:
     return _general("wrong-dtype" if trial.fault is Fault.DTYPE else "input-changed", trial)
 
 
-def _first_that_fits(tests: Iterator[tuple[str, Test]], failed: Sequence[Trial]) -> str | None:
+def _first_that_fits(tests: symptoms.Symptoms, failed: Sequence[Trial]) -> str | None:
     if failed[0].fault is Fault.RAISED:
         return None
     return next((name for name, fits in tests if all(map(fits, failed))), None)
-
-
-def _kinds_of_result() -> Iterator[tuple[str, Test]]:
-    yield "input-unchanged", _left_unchanged
-    yield "nothing-returned", lambda t: t.yours is None
-    yield "method-returned", lambda t: isinstance(t.yours, Opaque) and t.yours.is_callable
-    yield "list-returned", lambda t: isinstance(t.expected, Array) and isinstance(t.yours, list)
-    yield "tensor-returned", lambda t: noun(t.yours) == "a tensor" and not dtypes(t.expected)
-    yield "wrong-type", lambda t: _first_unlike(t.yours, t.expected) is not None
-
-
-def _left_unchanged(trial: Trial) -> bool:
-    return trial.written is not None and trial.same(trial.yours, trial.case.before[trial.written])
-
-
-def _first_unlike(yours: Any, expected: Any) -> tuple[Any, Any] | None:
-    if not same_kind(yours, expected):
-        return yours, expected
-    if isinstance(expected, list | tuple):
-        return next(filter(None, map(_first_unlike, yours, expected)), None)
-    return None
-
-
-def _near_misses() -> Iterator[tuple[str, Test]]:
-    yield "input-returned", lambda t: any(t.same(t.yours, given) for given in t.case.before)
-    yield "dimension-kept", _numerically(patterns.dimension_kept)
-    yield "dimension-lost", _numerically(patterns.dimension_lost)
-    yield "transposed", _numerically(patterns.transposed)
-    yield "dimensions-out-of-order", _numerically(patterns.dimensions_out_of_order)
-    yield "wrong-shape", _numerically(patterns.wrong_shape)
-    yield "column-major", _read_down_the_columns
-    yield "scrambled", _reshaped_not_permuted
-    yield "reversed", _numerically(patterns.backwards)
-    yield "truncated", _truncated
-    yield "wrong-sign", _numerically(patterns.wrong_sign)
-
-
-def _far_misses() -> Iterator[tuple[str, Test]]:
-    yield "off-by-one", _numerically(patterns.off_by_one)
-    yield "accidental-broadcast", _numerically(patterns.accidental_broadcast)
-
-
-def _numerically(pattern: Callable[[Any, Any], bool]) -> Test:
-    return lambda trial: (pair := trial.as_numbers) is not None and pattern(*pair)
-
-
-def _input_blocks(trial: Trial) -> list[Any]:
-    return [leaf.values for leaf in leaves(trial.case.before) if isinstance(leaf, Array)]
-
-
-def _read_down_the_columns(trial: Trial) -> bool:
-    if (pair := trial.as_numbers) is None:
-        return False
-    yours, expected = pair
-    return any(
-        patterns.wrong_shape(given, expected) and patterns.wrong_shape(given.T, yours)
-        for given in _input_blocks(trial)
-    )
-
-
-def _reshaped_not_permuted(trial: Trial) -> bool:
-    """One of the two keeps the input's reading order, and the other moves its elements."""
-    if (pair := trial.as_numbers) is None or not patterns.same_elements(*pair):
-        return False
-    yours, expected = pair
-    return expected.ndim > 1 and any(
-        patterns.wrong_shape(given, yours) and not patterns.backwards(yours, expected)
-        for given in _input_blocks(trial)
-    )
-
-
-def _truncated(trial: Trial) -> bool:
-    blocks = [numbers(trial.yours), *_input_blocks(trial)]
-    integers_involved = any(block is not None and block.dtype.kind in "iu" for block in blocks)
-    return integers_involved and _numerically(patterns.truncated)(trial)
 
 
 def _slip(trials: Sequence[Trial]) -> str | None:

@@ -35,15 +35,15 @@ def function_of(answer: Any) -> FunctionType | None:
 
 
 def library_of(answer: Any) -> Any:
-    """tensorlab or PyTorch: the one that the answer mentions, or else its notebook's `torch`."""
-    for thing in _mentioned_by(answer):
+    """tensorlab or PyTorch: whichever the answer's `torch` names, or else one that it can see."""
+    for thing in _visible_to(answer):
         home = thing.__name__ if isinstance(thing, ModuleType) else getattr(thing, "__module__", "")
         if (package := str(home).partition(".")[0]) in LIBRARIES:
             return importlib.import_module(package)
     return tensorlab
 
 
-def _mentioned_by(answer: Any) -> Iterator[Any]:
+def _visible_to(answer: Any) -> Iterator[Any]:
     function = function_of(answer)
     if function is None:
         yield answer.func if isinstance(answer, functools.partial) else answer
@@ -53,10 +53,11 @@ def _mentioned_by(answer: Any) -> Iterator[Any]:
             yield importlib.import_module("torch")
     for cell in function.__closure__ or ():
         with suppress(ValueError):  # a variable that has no value yet
-            yield cell.cell_contents
-    yield function.__globals__.get("torch")
-    yield from (function.__globals__.get(name) for name in function.__code__.co_names)
-    yield function
+            if isinstance(cell.cell_contents, ModuleType):
+                yield cell.cell_contents
+    names = function.__globals__
+    yield from (names.get(name) for name in ("torch", *function.__code__.co_names))
+    yield from (thing for thing in list(names.values()) if isinstance(thing, ModuleType))
 
 
 def _imports(code: CodeType) -> set[str]:

@@ -37,6 +37,9 @@ GENERAL = {
         "copy. Write into the one that you were given.",
         4,
     ),
+    "too-much-written": Misconception("It changes more elements than it should."),
+    "too-little-written": Misconception("It changes only some of the elements that it should."),
+    "wrong-part-written": Misconception("It changes other elements than those that it should."),
     "input-returned": Misconception(
         "The input came back just as it went in.",
         "Most operations give a new result and leave their input alone. Did you keep that result?",

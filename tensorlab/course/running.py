@@ -39,6 +39,8 @@ def arguments_for(exercise: Exercise, line: str, library: Any) -> list[Any]:
     if names["torch"].__name__ in LIBRARIES:  # a dialect's own `torch` stays
         names["torch"] = library
     exec(line, names)
+    if missing := [parameter for parameter in exercise.parameters if parameter not in names]:
+        raise ValueError(f"an input of {exercise.name} does not assign {missing[0]}: {line}")
     return [names[parameter] for parameter in exercise.parameters]
 
 

@@ -15,6 +15,7 @@ from tensorlab.inspection.description import describe
 from tensorlab.inspection.libraries import is_tensor
 
 MOST_ELEMENTS = 100_000  # no exercise expects more, so a larger result is not worth reading
+MOST_BITS = 1000
 LONGEST_TEXT = 300
 
 
@@ -45,6 +46,8 @@ def snapshot(thing: Any) -> Any:
     """
     if isinstance(thing, np.generic):
         return thing.item()
+    if isinstance(thing, int) and thing.bit_length() > MOST_BITS:
+        return Opaque("a number too long to write out")
     if thing is None or isinstance(thing, int | float | str | bytes):
         return thing
     if is_tensor(thing):

@@ -167,16 +167,8 @@ def _rebinds_a_name(x):
         Mistake(lambda x: x[:, 0].zero_(), "wrong-dimension"),
         Mistake(lambda x: x[1].zero_(), "off-by-one"),
         Mistake(lambda x: x[-1].zero_(), "wrong-end"),
-        Mistake(
-            lambda x: x.zero_(),
-            "too-much-written",
-            "That clears the whole matrix. Pick out the first row before you write.",
-        ),
-        Mistake(
-            lambda x: x[0, 0].zero_(),
-            "too-little-written",
-            "That clears only the first element. The whole of row 0 should be 0.",
-        ),
+        Mistake(lambda x: x.zero_(), "too-much-written"),
+        Mistake(lambda x: x[0, 0].zero_(), "too-little-written"),
     ],
 )
 def zero_first_row(x):

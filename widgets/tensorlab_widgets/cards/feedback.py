@@ -116,7 +116,7 @@ def progress(lesson: int | None = None) -> Card:
     }
     done = list(statuses.values()).count("correct")
     heading = f"Lesson {lesson:02}: {done} of {len(names)} correct."
-    rows = [f"{VERDICTS[status][1]} `{name}`: {status}" for name, status in statuses.items()]
+    rows = [f"{VERDICTS[status][1]} {name}: {status}" for name, status in statuses.items()]
     finished = done == len(names)
     remark = "That is all of them." if finished else "Run this cell again to bring it up to date."
     parts = [line(remark, lead=heading), *map(line, rows)]

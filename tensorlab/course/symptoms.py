@@ -1,0 +1,113 @@
+"""Symptoms: what one trial looks like when a certain misconception is behind it.
+
+Within each group the more exact symptom comes first.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from tensorlab.course import patterns
+from tensorlab.course.trials import Trial
+from tensorlab.course.values import Array, Opaque, dtypes, leaves, noun, numbers, same_kind
+
+Test = Callable[[Trial], bool]
+Symptoms = Iterator[tuple[str, Test]]
+
+
+def kinds_of_result() -> Symptoms:
+    yield "input-unchanged", _left_unchanged
+    yield "nothing-returned", lambda t: t.yours is None
+    yield "method-returned", lambda t: isinstance(t.yours, Opaque) and t.yours.is_callable
+    yield "list-returned", lambda t: isinstance(t.expected, Array) and isinstance(t.yours, list)
+    yield "tensor-returned", lambda t: noun(t.yours) == "a tensor" and not dtypes(t.expected)
+    yield "wrong-type", lambda t: first_unlike(t.yours, t.expected) is not None
+
+
+def _left_unchanged(trial: Trial) -> bool:
+    return trial.written is not None and trial.same(trial.yours, trial.case.before[trial.written])
+
+
+def first_unlike(yours: Any, expected: Any) -> tuple[Any, Any] | None:
+    if not same_kind(yours, expected):
+        return yours, expected
+    if isinstance(expected, list | tuple):
+        return next(filter(None, map(first_unlike, yours, expected)), None)
+    return None
+
+
+def near_misses() -> Symptoms:
+    yield "input-returned", lambda t: any(t.same(t.yours, given) for given in t.case.before)
+    yield "dimension-kept", _numerically(patterns.dimension_kept)
+    yield "dimension-lost", _numerically(patterns.dimension_lost)
+    yield "transposed", _numerically(patterns.transposed)
+    yield "dimensions-out-of-order", _numerically(patterns.dimensions_out_of_order)
+    yield "wrong-shape", _numerically(patterns.wrong_shape)
+    yield "column-major", _read_down_the_columns
+    yield "scrambled", _reshaped_not_permuted
+    yield "reversed", _numerically(patterns.backwards)
+    yield "truncated", _truncated
+    yield "wrong-sign", _numerically(patterns.wrong_sign)
+
+
+def far_misses() -> Symptoms:
+    yield "off-by-one", _numerically(patterns.off_by_one)
+    yield "accidental-broadcast", _numerically(patterns.accidental_broadcast)
+
+
+def misplaced_writes() -> Symptoms:
+    yield "too-much-written", _wrote(set.__gt__)
+    yield "too-little-written", _wrote(set.__lt__)
+    yield "wrong-part-written", _wrote(set.isdisjoint)
+
+
+def _wrote(compare: Callable[[set[int], set[int]], bool]) -> Test:
+    """Compare the places that the answer wrote to with those that the solution did."""
+
+    def test(trial: Trial) -> bool:
+        if trial.written is None or (pair := trial.as_numbers) is None:
+            return False
+        before = numbers(trial.case.before[trial.written])
+        if before is None or any(side.shape != before.shape for side in pair):
+            return False
+        return compare(*({*np.flatnonzero(side != before).tolist()} for side in pair))
+
+    return test
+
+
+def _numerically(pattern: Callable[[Any, Any], bool]) -> Test:
+    return lambda trial: (pair := trial.as_numbers) is not None and pattern(*pair)
+
+
+def _input_blocks(trial: Trial) -> list[Any]:
+    return [leaf.values for leaf in leaves(trial.case.before) if isinstance(leaf, Array)]
+
+
+def _read_down_the_columns(trial: Trial) -> bool:
+    if (pair := trial.as_numbers) is None:
+        return False
+    yours, expected = pair
+    return any(
+        patterns.wrong_shape(given, expected) and patterns.wrong_shape(given.T, yours)
+        for given in _input_blocks(trial)
+    )
+
+
+def _reshaped_not_permuted(trial: Trial) -> bool:
+    """One of the two keeps the input's reading order, and the other moves its elements."""
+    if (pair := trial.as_numbers) is None or not patterns.same_elements(*pair):
+        return False
+    yours, expected = pair
+    return expected.ndim > 1 and any(
+        patterns.wrong_shape(given, yours) and not patterns.backwards(yours, expected)
+        for given in _input_blocks(trial)
+    )
+
+
+def _truncated(trial: Trial) -> bool:
+    blocks = [numbers(trial.yours), *_input_blocks(trial)]
+    integers_involved = any(block is not None and block.dtype.kind in "iu" for block in blocks)
+    return integers_involved and _numerically(patterns.truncated)(trial)

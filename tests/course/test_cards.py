@@ -1,0 +1,116 @@
+"""What the cards say and draw."""
+
+from collections import Counter
+
+import PIL.Image
+import pytest
+
+from tensorlab.course import exercises
+from tensorlab_widgets import check, hint, progress, solution
+from tensorlab_widgets.cards import feedback
+from tests.support.scenes import assert_tidy, words
+
+
+@pytest.fixture(autouse=True)
+def _no_hints_taken(monkeypatch):
+    monkeypatch.setattr(feedback, "_hints_taken", Counter())
+
+
+def exercise_called(name):
+    return next(exercise for exercise in exercises() if exercise.name == name)
+
+
+def test_not_attempted_is_small_and_has_no_picture():
+    card = check(last_column=...)
+    assert card.status == "not attempted"
+    assert card.picture is None
+    assert len(card.html()) < 1500
+
+
+def test_a_copy_is_drawn_in_other_colours_than_the_view_that_was_expected():
+    scene = check(last_column=lambda x: x[:, -1].clone()).picture.scene
+    fills = {(cell.owner, cell.at): cell.fill for cell in scene.cells()}
+    assert fills["expected", (1,)] == fills["x", (1, 2)] != fills["yours", (1,)]
+    assert "copy" in words(scene)
+
+
+def test_only_the_wrong_elements_are_ringed():
+    scene = check(zero_first_row=lambda x: x[0, 0].zero_()).picture.scene
+    assert [(c.owner, c.at) for c in scene.cells() if c.ring] == [
+        ("yours", (0, 1)),
+        ("yours", (0, 2)),
+    ]
+
+
+@pytest.mark.parametrize("lesson", range(22), ids="lesson{:02}".format)
+def test_every_known_mistake_has_a_tidy_card(lesson):
+    for exercise in exercises(lesson):
+        for mistake in exercise.mistakes:
+            card = check(**{exercise.name: mistake})
+            assert "Not yet." in card.html()
+            if card.picture:
+                assert_tidy(card.picture.scene)
+
+
+def test_a_wrong_answer_can_be_saved(tmp_path):
+    check(last_column=lambda x: x[7]).savefig(tmp_path / "wrong.png")
+    assert PIL.Image.open(tmp_path / "wrong.png").width > 400
+    with pytest.raises(ValueError, match="no picture"):
+        check(last_column=...).savefig(tmp_path / "blank.png")
+
+
+def test_what_a_learner_prints_or_raises_stays_text():
+    def last_column(x):
+        print("<script>1</script>")
+        raise ValueError("<img src=x>")
+
+    html = check(last_column).html()
+    assert "&lt;script&gt;" in html
+    assert "<script" not in html
+    assert "<img" not in html
+
+
+def test_hints_come_one_at_a_time():
+    hints = exercise_called("address").hints
+    for taken in (1, 2, 3, 3):
+        text = repr(hint("address"))
+        assert [each for each in hints if each in text] == hints[:taken]
+    assert 'solution("address")' in text
+
+
+def test_a_solution_comes_with_its_reason():
+    text = repr(solution("last_column"))
+    assert text.startswith("def last_column(x):")
+    assert text.endswith(exercise_called("last_column").why)
+
+
+@pytest.mark.parametrize("card", [hint, solution])
+def test_a_mistyped_name_gets_a_suggestion(card):
+    assert "Did you mean `address`?" in repr(card("adress"))
+
+
+def test_progress_follows_the_lesson_last_worked_on():
+    check(add_ten=lambda x: x + 10)
+    check(offset_of_row_two=8)
+    check(tensor_times_two=[1])
+    assert repr(progress()).splitlines() == [
+        "Lesson 00: 1 of 2 correct.",
+        "✗ tensor_times_two: incorrect",
+        "✓ add_ten: correct",
+    ]
+    assert "There is no lesson 77" in repr(progress(77))
+
+
+@pytest.mark.browser
+def test_in_jupyterlab_the_picture_shows_and_hints_unfold_one_by_one(lab):
+    notebook = lab.run(["from tensorlab_widgets import check", "check(flat=lambda x: x.view(-1))"])
+    notebook.wait_for(1, "Not yet.")
+    card = notebook.cell(1)
+    assert card.locator("g.cell").first.is_visible()
+    assert not card.get_by_text("Hint 2 of 2").is_visible()
+    card.get_by_text("Hint 1 of 2").click()
+    assert card.get_by_text("What must happen then?").is_visible()
+    assert card.get_by_text("Hint 2 of 2").is_visible()
+    assert not card.get_by_text("a copy when it must").is_visible()
+    assert notebook.problems() == []
+    notebook.close()

@@ -1,0 +1,49 @@
+"""C++ has no keyword arguments, so a creation function takes its options as one last value."""
+
+from typing import Any
+
+from tensorlab.core import dtypes
+from tensorlab.core.devices import CPU
+from tensorlab.core.dtypes import DType
+
+kBool = dtypes.bool_
+kByte = kUInt8 = kU8 = dtypes.uint8
+kChar = kInt8 = kI8 = dtypes.int8
+kShort = kInt16 = kI16 = dtypes.int16
+kInt = kInt32 = kI32 = dtypes.int32
+kLong = kInt64 = kI64 = dtypes.int64
+kHalf = kFloat16 = kF16 = dtypes.float16
+kFloat = kFloat32 = kF32 = dtypes.float32
+kDouble = kFloat64 = kF64 = dtypes.float64
+kCPU = CPU
+
+
+class TensorOptions:
+    """`TensorOptions().dtype(kInt)`: each call gives new options with one more setting."""
+
+    def __init__(self, dtype: DType | None = None) -> None:
+        self._keywords: dict[str, Any] = {} if dtype is None else {"dtype": dtype}
+
+    def _with(self, **setting: Any) -> "TensorOptions":
+        options = TensorOptions()
+        options._keywords = self._keywords | setting
+        return options
+
+    def dtype(self, dtype: DType) -> "TensorOptions":
+        return self._with(dtype=dtype)
+
+    def device(self, device: Any) -> "TensorOptions":
+        return self._with(device=device)
+
+    def requires_grad(self, flag: bool = True) -> "TensorOptions":
+        return self._with(requires_grad=flag)
+
+
+def split_options(arguments: tuple[Any, ...]) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """Take the options, or the bare dtype, off the end of a call and make keywords of them."""
+    match arguments:
+        case [*rest, TensorOptions() as options]:
+            return tuple(rest), dict(options._keywords)
+        case [*rest, DType() as dtype]:
+            return tuple(rest), {"dtype": dtype}
+    return arguments, {}

@@ -1,0 +1,210 @@
+"""Reading .t7 objects. Nothing that a file holds is run, and nothing that it names is imported."""
+
+import inspect
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from tensorlab.core.geometry import Geometry
+from tensorlab.core.storage import Storage as CoreStorage
+from tensorlab.torch7 import classes
+from tensorlab.torch7.base import TENSOR_TYPES, BaseTensor
+from tensorlab.torch7.classes import REGISTERED, LuaFunction, UnknownObject
+from tensorlab.torch7.files.codec import DOUBLE, INT, LONG, Codec
+from tensorlab.torch7.files.fields import MOST_DIMENSIONS, MOST_LEVELS, Fields, FormatError, Tag
+from tensorlab.torch7.layout import times
+from tensorlab.torch7.scalars import to_text
+from tensorlab.torch7.storage import STORAGE_TYPES, Storage
+
+_VERSION = re.compile(rb"V (\d{1,9})")
+_EXACT = 2**53  # a double holds every integer up to here
+
+
+class Reader:
+    """Remembers each object by its index, so that what was shared comes back shared."""
+
+    def __init__(self, file: Any, codec: Codec) -> None:
+        self._file, self._codec = file, codec
+        self._objects: dict[int, Any] = {}
+        self._depth = 0
+        self._revisited: set[int] = set()
+        self._finished: list[Any] = []
+
+    def read(self) -> Any:
+        """One object. A class that reads its own body may call this again from within."""
+        if self._depth:
+            return self._tagged(self._tag())
+        self._fields = Fields(self._codec)
+        self._finished.clear()
+        value = self._tagged(self._tag())
+        if self._fields.doubt:
+            warnings.warn(self._fields.doubt, stacklevel=3)
+        return value
+
+    def _tag(self) -> Tag:
+        number = self._fields.number(INT, "an object's tag")
+        if not Tag.NIL <= number <= Tag.FUNCTION:
+            raise self._fields.error(f"unknown tag {number}: an object starts with 0 to 8")
+        return Tag(number)
+
+    def _tagged(self, tag: Tag) -> Any:
+        match tag:
+            case Tag.NIL:
+                return None
+            case Tag.NUMBER:
+                number = self._fields.number(DOUBLE, "a number")
+                return int(number) if number.is_integer() and abs(number) <= _EXACT else number
+            case Tag.STRING:
+                return to_text(self._fields.string("a string"))
+            case Tag.BOOLEAN:
+                return self._fields.number(INT, "a boolean") == 1
+            case Tag.UNINDEXED_FUNCTION:
+                return self._function(tag, None)
+        index = self._fields.number(INT, "an object's index")
+        if index in self._objects and self._file.isReferenced():
+            self._revisited.add(index)
+            return self._objects[index]
+        if tag == Tag.TABLE:
+            return self._table(index)
+        return self._object(index) if tag == Tag.OBJECT else self._function(tag, index)
+
+    @contextmanager
+    def _inside(self, container: object, index: int | None) -> Iterator[None]:
+        """Register a container before its contents are read, since they may refer to it."""
+        if self._depth >= MOST_LEVELS:
+            raise self._fields.error(f"objects are nested more than {MOST_LEVELS} levels deep")
+        self._remember(container, index)
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1
+
+    def _remember(self, value: object, index: int | None) -> None:
+        if index is not None and self._file.isReferenced():
+            self._objects[index] = value
+
+    def _table(self, index: int) -> Any:
+        count = self._fields.count(INT, "a table's count")
+        self._fields.require(2 * count, f"a table of {count} entries")
+        table: dict[Any, Any] = {}
+        first_inside = len(self._finished)
+        with self._inside(table, index):
+            for _ in range(count):
+                key = self._checked_key(self._tagged(self._tag()), table)
+                table[key] = self._tagged(self._tag())
+        if not table or not all(type(key) is int and 1 <= key <= count for key in table):
+            self._finished.append(table)
+            return table
+        items = [table[key] for key in range(1, count + 1)]
+        self._remember(items, index)
+        self._finished.append(items)
+        if index in self._revisited:  # what it contains was handed the dict that stood in for it
+            _replace(table, items, self._finished[first_inside:])
+        return items
+
+    def _checked_key(self, key: Any, table: dict[Any, Any]) -> Any:
+        if key is None or (isinstance(key, float) and key != key):
+            raise self._fields.error("a table has nil or NaN as a key")
+        try:
+            taken = key in table
+        except (TypeError, AttributeError):
+            raise self._fields.error(
+                f"a table has a {classes.type(key)} as a key, which Python cannot hash"
+            ) from None
+        if taken:
+            raise self._fields.error(f"a table has two keys that Python reads as {key!r}")
+        return key
+
+    def _function(self, tag: Tag, index: int | None) -> LuaFunction:
+        function = LuaFunction(self._fields.string("a function's bytecode"), None, tag)
+        with self._inside(function, index):
+            function.upvalues = self._body("a function's upvalues are not a table")
+        self._finished.append(vars(function))
+        return function
+
+    def _body(self, complaint: str) -> Any:
+        if self._fields.number(INT, "an object's tag") != Tag.TABLE:
+            raise self._fields.error(complaint)
+        body = self._tagged(Tag.TABLE)
+        if not isinstance(body, dict | list):
+            raise self._fields.error(complaint)
+        return body
+
+    def _object(self, index: int) -> Any:
+        version, name = self._version_and_name()
+        for kind in STORAGE_TYPES.values():
+            if kind._typename == name:
+                return self._storage(kind, index)
+        for tensor_kind in TENSOR_TYPES.values():
+            if tensor_kind._typename == name:
+                return self._tensor(tensor_kind(), index)
+        cls = REGISTERED.get(name)
+        instance: Any = UnknownObject(name, version) if cls is None else object.__new__(cls)
+        fields = instance.fields if cls is None else vars(instance)
+        with self._inside(instance, index):
+            if cls is not None and hasattr(cls, "read") and hasattr(cls, "write"):
+                wants_version = len(inspect.signature(instance.read).parameters) > 1
+                instance.read(self._file, *[version][:wants_version])
+            else:
+                body = self._body(
+                    f"class {name!r} wrote its body in a layout of its own, which only a "
+                    "registered class with read and write methods can know"
+                )
+                fields.update(body if isinstance(body, dict) else enumerate(body, 1))
+        self._finished.append(fields)
+        return instance
+
+    def _version_and_name(self) -> tuple[int, str]:
+        name, version = self._fields.string("a class version"), 0
+        if match := _VERSION.fullmatch(name):  # old files start with the name
+            name, version = self._fields.string("a class name"), int(match[1])
+        return version, name.decode(errors="backslashreplace")
+
+    def _storage(self, kind: type[Storage], index: int) -> Storage:
+        count = self._fields.count(LONG, "a storage's size")
+        data = self._fields.array(kind._dtype, count, f"a storage of {count} elements")
+        storage = kind.__new__(kind)._adopt(CoreStorage(data))
+        self._remember(storage, index)
+        return storage
+
+    def _tensor(self, tensor: BaseTensor, index: int) -> BaseTensor:
+        rank = self._fields.count(INT, "a tensor's number of dimensions")
+        if rank > MOST_DIMENSIONS:
+            raise self._fields.error(f"a tensor has {rank} dimensions, over {MOST_DIMENSIONS}")
+        shape = tuple(self._fields.array(LONG, rank, "a tensor's sizes").tolist())
+        strides = tuple(self._fields.array(LONG, rank, "a tensor's strides").tolist())
+        geometry = Geometry(shape, strides, self._fields.number(LONG, "a tensor's offset") - 1)
+        try:
+            with self._inside(tensor, index):
+                storage = self._tagged(self._tag())
+            self._check_view(tensor, storage, geometry)
+        except FormatError as error:
+            if self._codec.binary and max(*shape, geometry.offset, 0) >= 2**32:
+                raise FormatError(f'{error}. If its longs have 4 bytes, load it as "b32"') from None
+            raise
+        return tensor._point_at(storage and storage._core, geometry)
+
+    def _check_view(self, tensor: BaseTensor, storage: Any, geometry: Geometry) -> None:
+        shape, strides, offset = geometry
+        view = f"a tensor of size {times(shape)}, strides {strides} and offset {offset + 1}"
+        fits_type = isinstance(storage, Storage) and storage._dtype == tensor._dtype
+        if not fits_type and (shape or storage is not None):
+            raise self._fields.error(f"a {tensor._typename} has a {classes.type(storage)} storage")
+        if offset < 0 or min(shape, default=1) < 1 or min(strides, default=0) < 0:
+            raise self._fields.error(
+                f"{view} is invalid: sizes and offset start at 1, strides at 0"
+            )
+        if shape and geometry.extent > storage.size():
+            raise self._fields.error(
+                f"{view} reaches slot {geometry.extent}, beyond its storage of {storage.size()}"
+            )
+
+
+def _replace(old: object, new: object, containers: list[Any]) -> None:
+    for container in containers:
+        for key in container if isinstance(container, dict) else range(len(container)):
+            if container[key] is old:
+                container[key] = new

@@ -1,0 +1,27 @@
+"""Integer, fixed, scaled and scientific formats, wide matrices and higher dimensions."""
+
+from tensorlab import torch7 as torch
+
+print(torch.Tensor([1, -20, 300]))
+print(torch.Tensor([999999999, 1]))
+print(torch.Tensor([2000000000, 1]))
+print(torch.Tensor([0.5, -0.25]))
+print(torch.Tensor([1.5, -123.456]))
+print(torch.Tensor([0.002, 0.0035]))
+print(torch.Tensor([0, 0.02]))
+print(torch.Tensor([123456.7, 234567.8]))
+print(torch.Tensor([0.0002, 30.5]))
+print(torch.Tensor([2e-200, 1]))
+print(torch.Tensor([1, float("inf"), -float("inf")]))
+print(torch.Tensor([[1, float("nan")], [2.5, -3]]))
+print(torch.Tensor([[0.002, -0.003], [0.004, 0.005]]))
+print(torch.range(1, 60).view(2, 30))
+print(torch.range(1, 24).view(2, 12).mul(0.0003))
+print(torch.range(1, 12).view(2, 2, 3))
+print(torch.range(1, 8).view(2, 2, 1, 2).int())
+print(torch.range(1, 8).view(2, 2, 2).mul(0.002))
+print(torch.range(1, 22).view(2, 1, 11).add(0.5))
+print(torch.Tensor([5, 0.123, 7000]).narrow(1, 1, 1))
+print(torch.ByteTensor())
+print(torch.FloatStorage([0.002, 0.03]))
+print(torch.LongStorage())

@@ -21,7 +21,7 @@ class Display(NamedTuple):
     widget: PictureWidget | None
 
 
-_by_cell: dict[str, list[Display]] = {}
+_runs_by_cell: dict[str, list[list[Display]]] = {}
 _in_running_cell: list[Display] = []
 
 
@@ -50,18 +50,27 @@ def publish(picture: Picture) -> None:
 def _after_cell(result: Any) -> None:
     if result is None or result.info is None:  # The cell was interrupted.
         return
-    cell = result.info.cell_id or result.info.raw_cell
-    for picture, widget in _by_cell.pop(cell, []):
-        _forget_output(picture)
-        if widget is not None:
-            widget.retire()
+    # Without an id a cell is known by its source, which a few other cells may have too.
+    cell, others = (result.info.cell_id, 0) if result.info.cell_id else (result.info.raw_cell, 4)
+    runs = _runs_by_cell.pop(cell, [])
+    while len(runs) > others:
+        _retire(runs.pop(0))
     if _in_running_cell:
-        _by_cell[cell] = _in_running_cell.copy()
+        runs.append(_in_running_cell.copy())
         _in_running_cell.clear()
+    if runs:
+        _runs_by_cell[cell] = runs
     for picture, widget in _displays():
         if widget is not None:
             picture.refresh()
             widget.publish()
+
+
+def _retire(run: list[Display]) -> None:
+    for picture, widget in run:
+        _forget_output(picture)
+        if widget is not None:
+            widget.retire()
 
 
 def _forget_output(picture: Picture) -> None:
@@ -75,7 +84,8 @@ def _forget_output(picture: Picture) -> None:
 
 
 def _displays() -> list[Display]:
-    return [display for cell in (*_by_cell.values(), _in_running_cell) for display in cell]
+    finished = (run for runs in _runs_by_cell.values() for run in runs)
+    return [display for run in (*finished, _in_running_cell) for display in run]
 
 
 def running_shell() -> Any:

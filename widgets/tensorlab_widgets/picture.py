@@ -110,6 +110,7 @@ class Picture(ABC):
         self.tensors = shown(self._originals)
         try:
             self.redraw()
+            self.problem = self.problem if self._refused else ""
         except InputError as error:  # The tensor's shape has changed under its controls.
             self.problem = str(error)
         cells = self._drawing.cells()

@@ -30,7 +30,8 @@ def with_few_colours(image: PIL.Image.Image) -> PIL.Image.Image:
         error = np.minimum(error, distance)
         palette += colours[worst].tolist()
     lookup = np.zeros(2**24, np.uint8)
-    lookup[colours @ [1, 2**8, 2**16]] = nearest
+    red, green, blue = colours.T
+    lookup[red | green << 8 | blue << 16] = nearest
     packed = np.asarray(image.convert("RGBX")).view("<u4")[..., 0] & 0xFFFFFF
     result = PIL.Image.fromarray(lookup[packed])
     result.putpalette(palette)

@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -12,7 +13,6 @@ from matplotlib.artist import Artist
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgb
-from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
@@ -52,18 +52,20 @@ def to_gif(frames: Sequence[tuple[Scene, float]], theme: Theme, scale: float) ->
 
 def to_vector(scene: Scene, theme: Theme, scale: float, kind: str) -> bytes:
     """An "svg" or a "pdf", in which text stays text."""
+    from matplotlib.figure import Figure  # Slow to import, and a notebook's stills do without it.
+
     inches = scale / POINTS_PER_INCH
     figure = Figure(figsize=(scene.width * inches, scene.height * inches))
     figure.add_artist(_SceneArtist(scene, theme, scale))
     file = io.BytesIO()
-    settings = {"svg.fonttype": "none", "pdf.fonttype": 42, "savefig.bbox": None}
-    with matplotlib.rc_context(settings):
+    with matplotlib.rc_context({"svg.fonttype": "none", "pdf.fonttype": 42, "savefig.bbox": None}):
         figure.savefig(file, format=kind, dpi=POINTS_PER_INCH)
     return file.getvalue()
 
 
 def _rasterise(scene: Scene, theme: Theme, scale: float) -> PIL.Image.Image:
-    renderer = RendererAgg(int(scene.width * scale), int(scene.height * scale), POINTS_PER_INCH)
+    width, height = int(scene.width * scale), int(scene.height * scale)
+    renderer: Any = RendererAgg(width, height, POINTS_PER_INCH)  # type: ignore[no-untyped-call]
     _PixelPainter(renderer, theme, scale).paint_scene(scene)
     return PIL.Image.fromarray(np.asarray(renderer.buffer_rgba())).convert("RGB")
 

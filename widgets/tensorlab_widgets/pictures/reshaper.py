@@ -14,7 +14,7 @@ from tensorlab_widgets.picture import Options, Picture
 from tensorlab_widgets.scene.grid import grid
 from tensorlab_widgets.scene.layout import Scene, column, flow
 from tensorlab_widgets.scene.marks import Cell
-from tensorlab_widgets.scene.panel import after_arrow, geometry, panel
+from tensorlab_widgets.scene.panel import after_arrow, geometry, panel, question
 from tensorlab_widgets.scene.shown import ShownTensor
 from tensorlab_widgets.scene.strip import Hop, only, strip
 from tensorlab_widgets.scene.words import badge, counted, sentence, signed, title
@@ -31,7 +31,7 @@ def reshaper(x: object, steps: str = "", **options: Unpack[Options]) -> Picture:
     x: shape (2, 3), stride (3, 1), offset 0, int64, storage A
     x.T: shape (3, 2), stride (1, 3), offset 0, int64, storage A (view)
     x.T.reshape(-1): shape (6,), stride (1,), offset 0, int64, storage B (copy)
-    No strides could read storage A in that order, so .reshape(-1) copied 6 elements to storage B.
+    No strides could give that shape, so .reshape(-1) copied 6 elements to storage B.
     """
     [name] = caller_names([x])
     return Reshaper(name, x, steps, **options)
@@ -136,7 +136,7 @@ class Reshaper(Picture):
         if chain.failure:
             panels.append(_failure_panel(chain.failure))
         elif self.hidden and steps:
-            panels.append(after_arrow(title(steps[-1].source, badge("view, copy or error?"))))
+            panels.append(question(steps[-1].source, "view, copy or error?"))
         top = flow(*panels, gap=16)
         if chain.steps and chain.steps == steps:
             top = _with_slides(top, *chain.tensors[-2:])
@@ -145,6 +145,8 @@ class Reshaper(Picture):
     def _notice(self, chain: Chain, steps: list[Step]) -> str:
         last = chain.tensors[-1]
         here = f"storage {last.storage.letter}"
+        if chain.failure and chain.failure.uneven:
+            return "No strides can give these elements that shape. reshape would copy them instead."
         if chain.failure:
             return f"The chain stops at {chain.failure.step.source}, and nothing has changed."
         if not steps:
@@ -156,9 +158,7 @@ class Reshaper(Picture):
             copied = f"{source} copied {counted(last.numel, 'element')} to {here}."
             if steps[-1].name != "reshape":
                 return copied
-            return (
-                f"No strides could read storage {before.storage.letter} in that order, so {copied}"
-            )
+            return f"No strides could give that shape, so {copied}"
         if last.geometry == before.geometry:
             return f"{source} had nothing to do: the geometry is the same, and so is {here}."
         return f"{source} changed only the geometry. Nothing moved in {here}."

@@ -3,7 +3,6 @@
 from typing import Any, Unpack
 
 from tensorlab.inspection import relation
-from tensorlab.inspection.libraries import is_tensor
 from tensorlab_widgets.naming import caller_names
 from tensorlab_widgets.picture import Options, Picture
 from tensorlab_widgets.scene.layout import Scene, column, flow
@@ -29,7 +28,7 @@ def show(*tensors: object, **named: Any) -> Picture:
     options = {
         option: named.pop(option)
         for option in Options.__annotations__
-        if option in named and not is_tensor(named[option])
+        if isinstance(named.get(option), bool)
     }
     for name, value in named.items():
         if isinstance(value, bool | str):

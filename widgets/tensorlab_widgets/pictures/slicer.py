@@ -11,7 +11,7 @@ from tensorlab_widgets.picture import Options, Picture
 from tensorlab_widgets.scene.grid import grid
 from tensorlab_widgets.scene.layout import Scene, column, flow, pad, row
 from tensorlab_widgets.scene.marks import Cell, Index
-from tensorlab_widgets.scene.panel import after_arrow, geometry, geometry_values
+from tensorlab_widgets.scene.panel import after_arrow, geometry, geometry_values, question
 from tensorlab_widgets.scene.shown import ShownTensor
 from tensorlab_widgets.scene.strip import Hop, only, strip
 from tensorlab_widgets.scene.words import badge, code, counted, sentence, signed, table, title
@@ -56,7 +56,7 @@ class Slicer(Picture):
         tensor, result = self.tensor, self._select(self._parts, self._typed)
         if self.hidden:
             source = column(title(tensor.name), grid(tensor).with_cells(_draggable))
-            top = flow(source, after_arrow(title(result.name, badge("view or copy?"))), gap=16)
+            top = flow(source, question(result.name, "view or copy?"), gap=16)
             return column(top, strip(tensor.storage), sentence(self._notice(result)), gap=14)
         is_copy = result.storage is not tensor.storage
         verdict = badge("copy", "copy") if is_copy else badge("view: nothing copied", "view")
@@ -165,7 +165,7 @@ class Slicer(Picture):
         if any(type(part) is int for part in self._parts):
             return f"A view of {elements}: an integer moves the offset and removes its dimension."
         if result.numel == self.tensor.numel and result.offset == self.tensor.offset:
-            return f"A view of all {elements}. Drag over the grid, move a slider or type an index."
+            return "A view of everything. Drag over the grid, move a slider or type an index."
         return f"A view of {elements}: a start moves the offset, and a step multiplies the stride."
 
 

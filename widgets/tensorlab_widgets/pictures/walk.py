@@ -11,12 +11,11 @@ from tensorlab_widgets.scene.grid import grid
 from tensorlab_widgets.scene.layout import Scene, column, flow, pad, row
 from tensorlab_widgets.scene.marks import Cell, Index
 from tensorlab_widgets.scene.panel import geometry
-from tensorlab_widgets.scene.shown import ShownTensor, ravel, unravel
-from tensorlab_widgets.scene.strip import Hop, strip
+from tensorlab_widgets.scene.shown import LONGEST_SURVEY, ShownTensor, ravel, unravel
+from tensorlab_widgets.scene.strip import Hop, only, strip
 from tensorlab_widgets.scene.words import code, sentence, signed, table, title
 
 TRAIL = 8  # hops drawn
-LONGEST_MEMORY = 4096  # Of a longer walk, only the latest slots are coloured.
 MOST_FRAMES = 64
 INDEX_LETTERS = "ijklmnpq"
 
@@ -110,23 +109,16 @@ class Walk(Picture):
     def _storage_at(self, element: int) -> Scene:
         tensor = self.tensor
         known = element - 1 if self.hidden else element
-        positions = range(max(known - LONGEST_MEMORY, 0), known)
-        visited = [tensor.slot(unravel(position, tensor.shape)) for position in positions]
-        if known == 1 and not self.hidden:  # Before the first step, show the way ahead.
+        current = tensor.slot(unravel(element - 1, tensor.shape))
+        if element == 1 and not self.hidden:  # Before the first step, show the way ahead.
             hops = _hops(tensor, range(1, min(tensor.numel, TRAIL - 1)))
         else:
             hops = _hops(tensor, range(max(known - TRAIL, 1), known)[::-1])
-        slots = strip(
-            tensor.storage, keep=visited[-1:], hops=hops, lanes=min(tensor.ndim, 2), budget=100
-        )
-        seen = set(visited)
-
-        def progress(cell: Cell) -> Cell:
-            if not self.hidden and cell.slot == visited[-1]:
-                return cell._replace(ring="ink")
-            return cell if cell.slot in seen or element == 1 else cell.faded()
-
-        return slots.with_cells(progress)
+        keep = [] if self.hidden else [current]
+        slots = strip(tensor.storage, keep=keep, hops=hops, lanes=min(tensor.ndim, 2), budget=100)
+        if 1 < element <= LONGEST_SURVEY:
+            slots = only(slots, {tensor.slot(unravel(n, tensor.shape)) for n in range(known)})
+        return slots.with_cells(lambda c: c._replace(ring="ink") if c.slot in keep else c)
 
 
 def _hops(tensor: ShownTensor, arrivals: range) -> list[Hop]:

@@ -47,7 +47,7 @@ def slot_texts(storage: ShownStorage, slots: Iterable[int]) -> dict[int, str]:
 def cell_width(texts: Iterable[str], largest_index: int) -> float:
     """Wide enough for every value, and for the index that is written beside it."""
     value = max(map(len, texts), default=0) * MONO_ADVANCE * CELL_FONT_SIZE + 8
-    index = text_width(str(largest_index), INDEX_FONT_SIZE, mono=True) + 4
+    index = text_width(str(largest_index), INDEX_FONT_SIZE, mono=True) + 6
     return math.ceil(max(CELL_SIZE, value, index))
 
 

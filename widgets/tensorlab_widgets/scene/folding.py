@@ -40,7 +40,7 @@ def fold_shape(
     """
     limits = [*[MOST_ROWS] * len(shape), columns][1:]
     rooms = [min(size, limit) for size, limit in zip(shape, limits, strict=True)]
-    if math.prod(shape) > budget:
+    if len(shape) > 1 and math.prod(shape) > budget:
         rooms = [min(room, MOST_WHEN_FOLDED) for room in rooms]
     while math.prod(rooms) > budget:
         rooms[rooms.index(max(rooms))] -= 1

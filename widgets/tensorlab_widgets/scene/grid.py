@@ -89,7 +89,8 @@ class _Grid:
 
     def _block(self, leading: Index) -> Scene:
         # A vector is drawn as one row, and a 0-d tensor as one row of one column.
-        rows, columns = [[0], [0], *self.lines][-2:]
+        single: Line = [0]
+        rows, columns = [single, single, *self.lines][-2:]
         xs = positions(columns, self.cell_width, self.left)
         ys = positions(rows, CELL_SIZE, HEADER_HEIGHT)
         block = Scene()

@@ -26,7 +26,7 @@ ROLES: dict[str, tuple[str, str]] = {  # role: (on a light page, on a dark page)
     "dim0": ("#c2410c", "#ff9d4d"),
     "dim1": ("#1d4ed8", "#6ea8ff"),
     "dim2": ("#00786c", "#8ff0d4"),
-    "dim3": ("#7a1466", "#e070a8"),
+    "dim3": ("#7a1466", "#d67ac4"),
     "dim4": ("#4a3b00", "#f5ee6a"),
 }
 DIMENSION_ROLES = [role for role in ROLES if role.startswith("dim")]

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from tensorlab_widgets.scene.grid import grid
-from tensorlab_widgets.scene.layout import PAGE_WIDTH, Scene, column
+from tensorlab_widgets.scene.layout import PAGE_WIDTH, Scene, column, pad
 from tensorlab_widgets.scene.marks import Cell, Span
 from tensorlab_widgets.scene.shown import ShownTensor
-from tensorlab_widgets.scene.words import arrow, code, title
+from tensorlab_widgets.scene.words import arrow, badge, code, label, title
 
 
 def panel(
@@ -39,6 +39,12 @@ def geometry_values(tensor: ShownTensor) -> tuple[list[Span], list[Span], list[S
 def after_arrow(scene: Scene) -> Scene:
     """A panel that follows from the one before it. The arrow goes with it if the row wraps."""
     return Scene().place(arrow(), 0, 52).place(scene, 30, 0)
+
+
+def question(name: str, asked: str) -> Scene:
+    """What stands in for a result while the room guesses."""
+    mark = pad(label("?", colour="muted", size=40), 24, 2)
+    return after_arrow(column(title(name, badge(asked)), mark))
 
 
 def coloured(numbers: Sequence[object], colours: Sequence[str]) -> list[Span]:

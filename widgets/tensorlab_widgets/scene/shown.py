@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tensorlab.core.geometry import Geometry
 from tensorlab.inspection.description import Description, StorageDescription, describe_together
@@ -138,8 +138,8 @@ def shown(tensors: Mapping[str, object], *, frozen: bool = False) -> dict[str, S
     for name, description in zip(tensors, descriptions, strict=True):
         storage = storages[description.storage]
         colours = _colours_among(description, storage, list(ready.values()))
-        fields = vars(description) | {"storage": storage, "name": name, "colours": colours}
-        ready[name] = ShownTensor(**fields)
+        fields: dict[str, Any] = vars(description) | {"storage": storage}
+        ready[name] = ShownTensor(**fields, name=name, colours=colours)
     return ready
 
 

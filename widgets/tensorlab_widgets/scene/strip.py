@@ -24,7 +24,7 @@ from tensorlab_widgets.scene.marks import Arc, Box
 from tensorlab_widgets.scene.shown import ShownStorage
 from tensorlab_widgets.scene.words import label
 
-SLOTS_WHEN_FOLDED = 28
+SLOTS_WHEN_FOLDED = 22
 LANE_HEIGHT = 22  # Hops whose labels would collide fly at different heights.
 HOP_FONT_SIZE = 12
 
@@ -164,7 +164,7 @@ def _sky(flights: list[_Flight], lanes: int, width: float) -> Scene:
 def _lanes(flights: list[_Flight], width: float) -> list[int]:
     """Each labelled hop flies above the labels under it; the others keep low."""
     taken: list[tuple[float, float, int]] = []
-    lanes = []
+    lanes: list[int] = []
     for flight in flights:
         extent = _label_extent(flight, width)
         if extent is None:

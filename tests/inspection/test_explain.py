@@ -87,3 +87,9 @@ def test_a_quiz_keeps_the_verdicts_until_revealed(x):
 def test_the_text_is_the_same_for_our_tensors_and_pytorchs(code, pytorch):
     ours, theirs = (explain(code, x=lib.arange(12).view(3, 4)) for lib in (tensorlab, pytorch))
     assert repr(ours) == repr(theirs)
+
+
+def test_another_dtype_on_the_same_bytes_is_not_drawn_as_a_write():
+    picture = explain("a.view(np.uint8)", a=np.arange(3, dtype=np.int32))
+    assert picture.steps[0].effect == "view"
+    assert not any(cell.old for cell in picture.scene.cells())

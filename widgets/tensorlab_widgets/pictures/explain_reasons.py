@@ -48,7 +48,7 @@ def marked(grid: Scene, tensor: ShownTensor, reason: Reason | None) -> Scene:
 
     def ring(cell: Cell) -> Cell:
         is_left_over = any(cell.at[dim] >= partnered for dim in dims)
-        return cell._replace(ring="error") if is_left_over else cell
+        return cell._replace(ring="error", fill="error-tint") if is_left_over else cell
 
     return grid.with_cells(ring)
 

@@ -76,7 +76,7 @@ def _panels(
     step: Step, before: list[ShownTensor], after: list[ShownTensor], cells: bool
 ) -> list[Scene]:
     inputs = [_panel(t, marked(_grid(t, cells), t, step.reason)) for t in before]
-    outputs = [_panel(t, _with_old_values(_grid(t, cells), before)) for t in after]
+    outputs = [_panel(t, _with_old_values(_grid(t, cells), t.storage, before)) for t in after]
     if inputs and outputs:
         outputs[0] = row(pad(arrow(), 0, 40 if cells else 20), outputs[0], gap=24)
     return inputs + outputs
@@ -108,14 +108,12 @@ def _panel(tensor: ShownTensor, cells: Scene) -> Scene:
     return column(title, cells, geometry(tensor), gap=4)
 
 
-def _with_old_values(scene: Scene, before: list[ShownTensor]) -> Scene:
+def _with_old_values(scene: Scene, storage: ShownStorage, before: list[ShownTensor]) -> Scene:
     """Mark each slot that held something else before the step."""
-    storages = {tensor.storage.letter: tensor.storage for tensor in before}
+    earlier = next((tensor.storage for tensor in before if tensor.storage == storage), storage)
 
     def mark(cell: Cell) -> Cell:
-        if cell.storage not in storages:
-            return cell
-        [old] = storages[cell.storage].values([cell.slot])
+        [old] = earlier.values([cell.slot])
         is_known_to_differ = old is not None and cell.text not in (value_text(old), "?")
         return cell._replace(old=value_text(old)) if is_known_to_differ else cell
 
@@ -129,7 +127,7 @@ def _strips(step: Step, before: list[ShownTensor], after: list[ShownTensor]) -> 
     for storage in dict.fromkeys(tensor.storage for tensor in readers):
         tensors = [tensor for tensor in readers if tensor.storage == storage]
         if storage.size <= LONGEST_STRIP and all(t.numel <= CELLS_UNFOLDED for t in tensors):
-            strips.append(_with_old_values(_strip(storage, tensors), before))
+            strips.append(_with_old_values(_strip(storage, tensors), storage, before))
     return strips if step.results <= len(after) else []
 
 

@@ -10,11 +10,12 @@ from typing import Any, Literal
 
 from tensorlab.course.catalogue import exercises, find
 from tensorlab.course.diagnoses import diagnose
+from tensorlab.course.evidence import evidence_of
 from tensorlab.course.exercise import Exercise
 from tensorlab.course.predictions import judge_prediction
 from tensorlab.course.running import is_blank
-from tensorlab.course.trials import Fault, Trial, trials_of
-from tensorlab.course.values import Array, Opaque, as_text, snapshot
+from tensorlab.course.trials import trials_of
+from tensorlab.course.values import Opaque, as_text, snapshot
 
 Status = Literal["correct", "incorrect", "not attempted"]
 
@@ -108,13 +109,14 @@ def _judge(exercise: Exercise, answer: Any) -> Result:
             return Result(name, answer, "incorrect", verdict[1], verdict[0])
         return Result(name, answer, "correct", exercise.why or "That is what happens.")
     if not _takes(answer, len(exercise.parameters)):
-        advice = f"It should be a function that begins `def {_call(exercise)}:`."
+        heading = f"def {name}({', '.join(exercise.parameters)}):"
+        advice = f"It should be a function that begins `{heading}`."
         return Result(name, answer, "incorrect", advice, "wrong-signature")
     trials = trials_of(exercise, answer)
     if not any(trial.fault for trial in trials):
         return Result(name, answer, "correct", exercise.why or "It works on every input tried.")
     misconception, explanation, trial = diagnose(answer, trials)
-    return Result(name, answer, "incorrect", explanation, misconception, **_evidence(trial))
+    return Result(name, answer, "incorrect", explanation, misconception, **evidence_of(trial))
 
 
 def _readable(prediction: Any) -> Any:
@@ -132,38 +134,3 @@ def _takes(answer: Any, count: int) -> bool:
     except ValueError:  # a built-in function, which keeps its signature to itself
         return True
     return True
-
-
-def _call(exercise: Exercise) -> str:
-    return f"{exercise.name}({', '.join(exercise.parameters)})"
-
-
-def _evidence(trial: Trial) -> dict[str, Any]:
-    exercise, outcome = trial.exercise, trial.outcome
-    steps = [trial.case.line, _call(exercise)]
-    evidence = {"yours": trial.yours, "expected": trial.expected, "printed": outcome.printed}
-    position = trial.changed[0] if trial.fault is Fault.INPUT_CHANGED else trial.written
-    if position is not None:
-        steps.append(exercise.parameters[position])
-        evidence["subject"] = f"{steps[-1]} afterwards"
-        evidence["yours"] = outcome.arguments[position]
-        evidence["expected"] = trial.case.expected.arguments[position]
-    if failure := outcome.failure:
-        where = f"\nin the line: {failure.line}" if failure.line else ""
-        evidence["error"] = f"{failure.kind}: {failure.text}{where}"
-    separator = "\n" if "\n" in trial.case.line else "; "
-    evidence["example"] = separator.join(filter(None, steps))
-    evidence["tensors"] = _tensors(trial, evidence["yours"], evidence["expected"])
-    return evidence
-
-
-def _tensors(trial: Trial, yours: Any, expected: Any) -> dict[str, Any]:
-    """The originals show who shares a storage, but after a write only the snapshots are true."""
-    names = [*trial.exercise.parameters, "yours", "expected"]
-    snapshots = dict(zip(names, [*trial.case.before, yours, expected], strict=True))
-    tensors = {name: item.values for name, item in snapshots.items() if isinstance(item, Array)}
-    if trial.same(trial.outcome.arguments, trial.case.before) and trial.written is None:
-        result, *arguments = trial.outcome.originals
-        originals = zip(names, [*arguments, result], strict=False)
-        tensors |= {name: original for name, original in originals if name in tensors}
-    return tensors

@@ -209,12 +209,13 @@ def test_the_answer_gets_its_name(name, body, verdict, library):
 def test_the_failing_input_can_be_pasted_and_shows_what_was_reported(library):
     answer = define("last_column", "return x[-1]", library)
     result = check(answer)
-    setup, _, call = result.example.rpartition("; ")
-    names = {"torch": library, "last_column": answer}
-    exec(setup, names)
-    assert names["x"].shape == (2, 3)
-    assert eval(call, names).tolist() == result.yours.values.tolist()
-    assert names["x"][:, -1].tolist() == result.expected.values.tolist()
+
+    def pasted(function):
+        return eval(result.example, {"torch": library, "last_column": function})
+
+    assert pasted(lambda x: x.shape) == (2, 3)
+    assert pasted(answer).tolist() == result.yours.values.tolist()
+    assert pasted(lambda x: x[:, -1]).tolist() == result.expected.values.tolist()
     assert result.example in result.message
 
 

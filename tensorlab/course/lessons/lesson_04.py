@@ -13,7 +13,7 @@ lesson = Lesson(4, "Indexing and slicing")
         "There is one index for each dimension. Which rows do you want, and which column?",
         "`:` keeps every row, and a negative index counts from the end.",
     ],
-    why="`:` keeps every row. An integer picks one column, and that dimension disappears.",
+    why="The colon keeps every row. An integer picks one column, and that dimension disappears.",
     mistakes=[
         Mistake(
             lambda x: x[-1],

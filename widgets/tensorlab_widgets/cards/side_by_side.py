@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 import numpy as np
 
@@ -33,6 +33,7 @@ class Comparison(Picture):
         exercise = find(result.name)
         self.wanted = exercise.result if exercise and result.subject == "result" else None
         self.inputs = [tensor for name, tensor in self.tensors.items() if name not in SIDES]
+        self.written_to = self.tensors.get(result.subject.removesuffix(" afterwards"))
         self.redraw()
 
     def draw(self) -> Scene:
@@ -45,8 +46,10 @@ class Comparison(Picture):
 
     def _panel(self, tensor: ShownTensor) -> Scene:
         cells = grid(tensor, width=WIDEST_GRID)
-        if tensor.name == "expected" and self.wanted == "view":
-            cells = cells.with_cells(self._coloured_as_input())
+        if tensor.name in SIDES and self.written_to:
+            cells = cells.with_cells(_coloured_like([self.written_to], lambda cell: cell.at))
+        elif tensor.name == "expected" and self.wanted == "view":
+            cells = cells.with_cells(_coloured_like(self.inputs, lambda cell: cell.text))
         if tensor.name == "yours":
             cells = cells.with_cells(self._ringed_if_wrong)
         return column(self._title(tensor), cells, self._facts(tensor))
@@ -72,14 +75,17 @@ class Comparison(Picture):
         shape = code("shape  ", *coloured(tensor.shape, tensor.colours), colour="muted")
         return column(shape, dtype, gap=1)
 
-    def _coloured_as_input(self) -> Callable[[Cell], Cell]:
-        """The expected view is only a snapshot, so its slots are known by the values in them."""
-        fills = {cell.text: cell.fill for tensor in self.inputs for cell in grid(tensor).cells()}
-        return lambda cell: cell._replace(fill=fills.get(cell.text, cell.fill))
-
     def _ringed_if_wrong(self, cell: Cell) -> Cell:
         yours, expected = self.result.yours, self.result.expected
         if not isinstance(expected, Array) or yours.values.shape != expected.values.shape:
             return cell
         right = np.isclose(yours.values[cell.at], expected.values[cell.at], 1e-4, equal_nan=True)
         return cell if right else cell._replace(ring="error")
+
+
+def _coloured_like(
+    inputs: list[ShownTensor], key: Callable[[Cell], Hashable]
+) -> Callable[[Cell], Cell]:
+    """A snapshot has lost its storage, so each cell takes the colour of the input's that it is."""
+    fills = {key(cell): cell.fill for tensor in inputs for cell in grid(tensor).cells()}
+    return lambda cell: cell._replace(fill=fills.get(key(cell), cell.fill))

@@ -1,0 +1,94 @@
+"""Which node each tensor comes from, and how views and writes in place change that.
+
+A write gives the tensor a new node, which remembers the old one. A write through a view changes
+the base too, so it is the base that gets the new node; each of its views then notices that the
+storage's version has moved on, and describes itself afresh as a part of the base.
+"""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Callable
+from typing import Any
+
+from tensorlab.autograd import errors, view_gradients
+from tensorlab.autograd.graph import AccumulateGrad, Edge, Node, node_class
+from tensorlab.autograd.mode import state
+from tensorlab.core.geometry import Geometry
+from tensorlab.core.tensor import Tensor
+
+
+def requires_grad(tensor: Tensor) -> bool:
+    """Whether operations on this tensor are recorded."""
+    return tensor._requires_grad or (tensor._base is not None and tensor._base._requires_grad)
+
+
+def grad_fn(tensor: Tensor) -> Node | None:
+    """The node of the operation that made this tensor, or None for a leaf."""
+    base = tensor._base
+    if base is not None and base._requires_grad and tensor._viewed_at != tensor._version:
+        if tensor._view_origin:
+            raise errors.untraceable_view(tensor._view_origin)
+        derivative = view_gradients.through_slots(base._geometry, tensor._geometry)
+        set_node(tensor, node_class("AsStridedBackward0")(tensor, [edge_to(base, derivative)]))
+    return tensor._grad_fn
+
+
+def node_of(tensor: Tensor) -> Node | None:
+    """Where this tensor's gradient is to be sent, if anywhere."""
+    node = grad_fn(tensor)
+    if node is None and tensor._requires_grad:
+        node = tensor._accumulator and tensor._accumulator()
+        if node is None:
+            node = AccumulateGrad(tensor)
+            tensor._accumulator = weakref.ref(node)
+    return node
+
+
+def edge_to(tensor: Tensor, derivative: Callable[[Any], Any]) -> Edge:
+    return Edge(node_of(tensor), derivative)
+
+
+def set_node(tensor: Tensor, node: Node) -> None:
+    """From now on, `tensor` is the result of `node`."""
+    if tensor._grad_fn is not None:
+        node.retained_by, tensor._grad_fn.retained_by = tensor._grad_fn.retained_by, None
+    node.dtype = tensor.dtype
+    tensor._grad_fn, tensor._requires_grad, tensor._viewed_at = node, True, tensor._version
+
+
+def view_of(tensor: Tensor, name: str, move: Callable[..., Geometry], *args: Any) -> Tensor:
+    """Apply a move to a tensor's geometry, and record it. Every view is made here."""
+    view = tensor._view(move(tensor._geometry, *args))
+    view._viewed_at = tensor._storage.version
+    if not state.recording:
+        view._view_origin = "no_grad"
+    elif tensor._view_origin:
+        view._view_origin = tensor._view_origin
+    if requires_grad(tensor) and state.recording:
+        derivative = view_gradients.through_move(tensor._geometry, move, args)
+        set_node(view, node_class(name)(view, [edge_to(tensor, derivative)]))
+    return view
+
+
+def check_write(target: Tensor) -> None:
+    """Refuse a recorded write that would leave some gradient without a meaning."""
+    base = target._base
+    if base is not None and target._view_origin:
+        raise errors.untraceable_view(target._view_origin)
+    if requires_grad(target):
+        if base is not None and base._grad_fn is None:
+            raise errors.write_to_leaf(through_view=True)
+        if grad_fn(target) is None:
+            raise errors.write_to_leaf(through_view=False)
+
+
+def record_write(target: Tensor, node: Node) -> None:
+    """Note that `target` now holds the result of `node`."""
+    base = target._base
+    if base is None:
+        set_node(target, node)
+        return
+    written, untouched = view_gradients.around_write(base._geometry, target._geometry)
+    edges = [edge_to(base, untouched), Edge(node, written)]
+    set_node(base, node_class("CopySlices")(base, edges))

@@ -1,0 +1,103 @@
+"""Reading the dimensions and sizes that a caller passes."""
+
+import math
+from collections.abc import Sequence
+from operator import index
+from typing import Any
+
+Sizes = int | Sequence[int]
+Dims = int | Sequence[int]
+
+MOST_DIMS = 64  # numpy's limit
+
+
+def wrap_dim(dim: int, ndim: int) -> int:
+    """Count a negative dimension from the end. A 0-d tensor accepts 0 and -1, as in PyTorch.
+
+    >>> wrap_dim(-1, 3)
+    2
+    """
+    dim, count = index(dim), ndim or 1
+    if not -count <= dim < count:
+        raise IndexError(
+            f"Dimension out of range (expected to be in range of [{-count}, {count - 1}], "
+            f"but got {dim}). Dimensions are counted from 0, so the last of {count} is "
+            f"{count - 1}, also called -1."
+        )
+    return dim % count
+
+
+def wrap_dims(dims: Dims, ndim: int) -> tuple[int, ...]:
+    """Wrap several dimensions, of which none may be named twice."""
+    wrapped = tuple([wrap_dim(dim, ndim) for dim in integers(dims)])
+    if len(set(wrapped)) < len(wrapped):
+        twice = max(wrapped, key=wrapped.count)
+        raise RuntimeError(
+            f"dim {twice} appears multiple times in the list of dims {dims}. Name each only once."
+        )
+    return wrapped
+
+
+def integers(values: Any) -> tuple[int, ...]:
+    """One integer or a sequence of them, as a tuple of plain ints."""
+    try:
+        return tuple(map(index, values)) if isinstance(values, (tuple, list)) else (index(values),)
+    except TypeError:
+        raise TypeError(
+            f"sizes and dimensions must be ints, or a tuple of ints, but got {values!r}. "
+            "If a float came from a division, use // rather than /."
+        ) from None
+
+
+def gathered(values: tuple[Any, ...]) -> Any:
+    """Let `f(2, 3)` and `f((2, 3))` mean the same."""
+    return values[0] if len(values) == 1 and isinstance(values[0], (tuple, list)) else values
+
+
+def sequence(values: Any, name: str) -> tuple[int, ...]:
+    """Integers, where PyTorch insists on a tuple or list even for one."""
+    if not isinstance(values, (tuple, list)):
+        raise TypeError(
+            f"argument '{name}' must be tuple of ints, not {type(values).__name__}. "
+            f"For a single number, write ({values},)."
+        )
+    return integers(values)
+
+
+def as_shape(sizes: Any) -> tuple[int, ...]:
+    """The shape of a tensor that is about to be made."""
+    shape = integers(sizes)
+    if min(shape, default=0) < 0:
+        raise RuntimeError(
+            f"Trying to create tensor with negative dimension {min(shape)}: {list(shape)}. "
+            "A size of -1 is worked out only by view, reshape and expand."
+        )
+    if len(shape) > MOST_DIMS:
+        raise RuntimeError(f"only tensors with up to {MOST_DIMS} dims are supported.")
+    return shape
+
+
+def infer_size(shape: tuple[int, ...], numel: int) -> tuple[int, ...]:
+    """Replace a -1 with the size that makes the number of elements come out right.
+
+    >>> infer_size((2, -1), 12)
+    (2, 6)
+    """
+    if not shape or min(shape) >= 0:
+        return shape
+    if min(shape) < -1:
+        raise RuntimeError(f"invalid shape dimension {min(shape)}: only -1 may be negative.")
+    if shape.count(-1) > 1:
+        raise RuntimeError(f"only one dimension can be inferred, but {list(shape)} has more -1s.")
+    known = -math.prod(shape)
+    if known == 0 and numel == 0:
+        raise RuntimeError(
+            f"cannot reshape tensor of 0 elements into shape {list(shape)} because the "
+            "unspecified dimension size -1 can be any value and is ambiguous."
+        )
+    if known == 0 or numel % known:
+        raise RuntimeError(
+            f"shape '{list(shape)}' is invalid for input of size {numel}. "
+            f"The other sizes multiply to {known}, which does not divide {numel}."
+        )
+    return tuple([numel // known if size == -1 else size for size in shape])

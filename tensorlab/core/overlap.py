@@ -1,0 +1,58 @@
+"""PyTorch's checks that a write does not trip over itself.
+
+They catch only the cases that are quick to see. In the others PyTorch's result is undefined;
+ours is as if the source had been copied first.
+"""
+
+from tensorlab.core.geometry import Geometry
+from tensorlab.core.layouts import is_dense
+from tensorlab.core.tensor import Tensor
+
+
+def is_expanded(geometry: Geometry) -> bool:
+    """Whether some dimension repeats its slots through a stride of 0."""
+    shape, strides, _ = geometry
+    if 0 not in strides or 0 in shape:
+        return False
+    return any(size > 1 and stride == 0 for size, stride in zip(shape, strides, strict=True))
+
+
+def refuse_expanded(target: Tensor) -> None:
+    if is_expanded(target._geometry):
+        raise RuntimeError(
+            "unsupported operation: more than one element of the written-to tensor refers to a "
+            f"single memory location. With shape {tuple(target.shape)} and strides "
+            f"{target.stride()}, a stride of 0 gives several elements one slot. Write to a .clone()."
+        )
+
+
+def refuse_partial_overlap(target: Tensor, source: Tensor) -> None:
+    """An element-by-element write may read the very slot that it writes, but not a neighbour."""
+    if target._storage is source._storage and _overlap(target, source):
+        written, read = target._geometry, source._geometry
+        if (written.offset, written.numel, written.strides) != (
+            read.offset,
+            read.numel,
+            read.strides,
+        ):
+            raise _overlapping(written, read)
+
+
+def refuse_any_overlap(target: Tensor, source: Tensor) -> None:
+    """A write that moves elements around may not read any slot that it writes."""
+    if target is source or (target._storage is source._storage and _overlap(target, source)):
+        raise _overlapping(target._geometry, source._geometry)
+
+
+def _overlap(target: Tensor, source: Tensor) -> bool:
+    a, b = target._geometry, source._geometry
+    return a.offset < b.extent and b.offset < a.extent and is_dense(a) and is_dense(b)
+
+
+def _overlapping(written: Geometry, read: Geometry) -> RuntimeError:
+    return RuntimeError(
+        "unsupported operation: some elements of the input tensor and the written-to tensor refer "
+        f"to a single memory location. Slots {written.offset} to {written.extent - 1} would be "
+        f"written while slots {read.offset} to {read.extent - 1} are still being read. "
+        "Read from a .clone() of the source."
+    )

@@ -1,0 +1,81 @@
+"""Where the values that numpy has computed go: into a new tensor, or into `out=`."""
+
+from __future__ import annotations
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from tensorlab.core import dtypes, overlap
+from tensorlab.core.dtypes import DType
+from tensorlab.core.geometry import Geometry
+from tensorlab.core.promotion import can_cast
+from tensorlab.core.storage import Storage
+from tensorlab.core.tensor import Tensor
+
+Out = Tensor | None
+
+
+def allocate(geometry: Geometry, dtype: DType) -> Tensor:
+    """A tensor on a new storage, with nothing written to it yet."""
+    return Tensor._over(Storage.allocate(geometry.extent, dtype), geometry)
+
+
+def fresh(values: Any, geometry: Geometry | None = None) -> Tensor:
+    """A tensor with these values on a storage of its own; contiguous, unless `geometry` is given."""
+    values = np.asarray(values)
+    contiguous = Geometry.contiguous(values.shape)
+    geometry = geometry or contiguous
+    # An array that numpy has just made can become the storage. Anything else is copied.
+    if values.base is None and geometry == contiguous and values.flags.c_contiguous:
+        return Tensor._over(Storage(values.ravel()), geometry)
+    tensor = allocate(geometry, dtypes.from_numpy(values.dtype))
+    tensor._window()[...] = values
+    return tensor
+
+
+def deliver(
+    values: Any, out: Out, geometry: Geometry | None = None, *, may_cast: bool = False
+) -> Tensor:
+    """Give the values as a new tensor, or write them into `out` and give that."""
+    if out is None:
+        return fresh(values, geometry)
+    values = np.asarray(values)
+    dtype = dtypes.from_numpy(values.dtype)
+    if dtype is not out.dtype and not may_cast:
+        raise RuntimeError(
+            f"Expected out tensor to have dtype {dtype}, but got {out.dtype} instead."
+        )
+    prepare_out(out, geometry or Geometry.contiguous(values.shape), dtype)
+    out._window()[...] = values
+    return out
+
+
+def prepare_out(out: Tensor, geometry: Geometry, dtype: DType) -> None:
+    """Make `out` ready to receive a result, and count the write."""
+    if dtype is not out._storage.dtype and not can_cast(dtype, out.dtype):
+        raise RuntimeError(
+            f"result type {dtype.c_name} can't be cast to the desired output type "
+            f"{out.dtype.c_name}. The result is {dtype}, and a write in place cannot change a "
+            f"storage of {out.dtype}. Make a new tensor instead: x = x / 2 rather than x /= 2."
+        )
+    overlap.refuse_expanded(out)
+    if out._geometry.shape != geometry.shape:
+        if out.numel():
+            warnings.warn(
+                f"An output with one or more elements was resized since it had shape "
+                f"{list(out.shape)}, which does not match the required output shape "
+                f"{list(geometry.shape)}. Pass an empty tensor, or one of the right shape.",
+                stacklevel=2,
+            )
+        resize(out, geometry)
+    out._storage.record_write("out=")
+
+
+def resize(tensor: Tensor, geometry: Geometry) -> None:
+    """Give a tensor a new shape and strides at its old offset, and grow its storage to fit."""
+    geometry = geometry._replace(offset=tensor.storage_offset())
+    if geometry.extent > len(tensor._storage):
+        tensor._storage.resize_(geometry.extent)
+    tensor._point_at(tensor._storage, geometry)

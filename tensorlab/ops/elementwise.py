@@ -1,0 +1,79 @@
+"""What all element-by-element operations share: one dtype, one shape, and a place for the result."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tensorlab.core import dtypes, layouts, overlap
+from tensorlab.core.dtypes import DType
+from tensorlab.core.geometry import Geometry
+from tensorlab.core.promotion import common_dtype, working
+from tensorlab.core.results import Out, allocate, fresh, prepare_out
+from tensorlab.core.storage import refuse_absurd_size
+from tensorlab.core.tensor import Tensor
+from tensorlab.ops.signatures import Operand
+
+Formula = Callable[..., Any]
+
+
+def elementwise(
+    formula: Formula,
+    *operands: Operand,
+    out: Out = None,
+    dtype: Callable[[DType], DType] | None = None,
+) -> Tensor:
+    """Apply a numpy formula to the operands in their common dtype, which `dtype` may adjust."""
+    result_dtype = common_dtype(operands) if dtype is None else dtype(common_dtype(operands))
+    return apply(formula, operands, working(result_dtype), result_dtype, out)
+
+
+def predicate(formula: Formula, *operands: Operand, out: Out = None) -> Tensor:
+    """Ask a yes-or-no question of each element."""
+    return apply(formula, operands, common_dtype(operands), dtypes.bool_, out)
+
+
+def apply(
+    formula: Formula, operands: tuple[Operand, ...], compute_in: DType, dtype: DType, out: Out
+) -> Tensor:
+    tensors = [operand for operand in operands if isinstance(operand, Tensor)]
+    geometry = layouts.combined(*[tensor._geometry for tensor in tensors])
+    refuse_absurd_size(math.prod(geometry.shape), dtype)
+    arrays = [as_array(operand, compute_in) for operand in operands]
+    if out is not None:
+        _check_out(out, tensors, geometry)
+        prepare_out(out, geometry, dtype)
+    elif geometry == Geometry.contiguous(geometry.shape):
+        return fresh(np.asarray(formula(*arrays), dtype.numpy), geometry)
+    else:
+        out = allocate(geometry, dtype)
+    if isinstance(formula, np.ufunc):
+        formula(*arrays, out=out._window(), casting="unsafe")  # in place, with no temporary
+    else:
+        out._window()[...] = formula(*arrays)
+    return out
+
+
+def as_array(operand: Operand, dtype: DType) -> Any:
+    """A tensor or a number, ready for numpy. A number too large for an integer dtype wraps."""
+    if isinstance(operand, Tensor):
+        window = operand._window()
+        return window if operand._storage.dtype is dtype else window.astype(dtype.numpy)
+    if dtype.is_floating_point:
+        return dtype.numpy.type(operand)
+    return np.asarray(operand).astype(dtype.numpy)
+
+
+def _check_out(out: Tensor, tensors: list[Tensor], geometry: Geometry) -> None:
+    for tensor in tensors:
+        if tensor is not out:
+            overlap.refuse_partial_overlap(out, tensor)
+        elif out._geometry.shape != geometry.shape:
+            raise RuntimeError(
+                f"output with shape {list(out.shape)} doesn't match the broadcast shape "
+                f"{list(geometry.shape)}. A write in place cannot make a tensor grow. "
+                "Make a new tensor instead: x = x + y rather than x += y."
+            )

@@ -1,0 +1,73 @@
+"""Small questions about a tensor that PyTorch programs ask."""
+
+from __future__ import annotations
+
+from tensorlab.core.reinterpreting import UntypedStorage, untyped
+from tensorlab.core.tensor import Tensor
+from tensorlab.ops.defining import composite
+
+
+def is_tensor(obj: object) -> bool:
+    """Whether `obj` is a tensor.
+
+    >>> torch.is_tensor([1, 2])
+    False
+    """
+    return isinstance(obj, Tensor)
+
+
+@composite
+def numel(input: Tensor) -> int:
+    """The number of elements.
+
+    >>> torch.numel(torch.zeros(3, 4))
+    12
+    """
+    return input.numel()
+
+
+@composite
+def is_floating_point(input: Tensor) -> bool:
+    """Whether the dtype is float16, float32 or float64.
+
+    >>> torch.arange(3).is_floating_point()
+    False
+    """
+    return input.dtype.is_floating_point
+
+
+def nbytes(input: Tensor) -> int:
+    """The bytes that the elements would fill; the storage may have more, or fewer."""
+    return input.numel() * input.element_size()
+
+
+def untyped_storage(input: Tensor) -> UntypedStorage:
+    """The whole storage as bytes, not a copy. Views of one tensor give the same object.
+
+    >>> torch.zeros(6)[::2].untyped_storage().nbytes()
+    24
+    """
+    return untyped(input._storage)
+
+
+def is_set_to(input: Tensor, tensor: Tensor) -> bool:
+    """Whether both have the same storage and the same geometry.
+
+    >>> x = torch.zeros(2, 2)
+    >>> x.is_set_to(x.T.T), x.is_set_to(x.T)
+    (True, False)
+    """
+    return input._storage is tensor._storage and input._geometry == tensor._geometry
+
+
+def is_view(input: Tensor) -> bool:
+    return input._base is not None
+
+
+def is_pinned(input: Tensor) -> bool:
+    """Whether the memory is page-locked for an accelerator, which here it never is.
+
+    >>> torch.zeros(1).is_pinned()
+    False
+    """
+    return False

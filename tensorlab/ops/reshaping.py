@@ -1,0 +1,144 @@
+"""The same elements in the same reading order, in another shape."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from tensorlab.autograd.history import view_of
+from tensorlab.core.arguments import gathered, infer_size, integers, sequence, wrap_dim
+from tensorlab.core.dtypes import DType
+from tensorlab.core.geometry import Geometry
+from tensorlab.core.reinterpreting import Reinterpreted
+from tensorlab.core.tensor import Tensor
+from tensorlab.ops.defining import composite
+
+
+def view(
+    input: Tensor, *shape: Any, size: Sequence[int] | None = None, dtype: DType | None = None
+) -> Tensor:
+    """Another shape over the same storage, or an error if no strides can do it. Gives a view.
+
+    One size may be -1, to be worked out. Given a dtype, it reads the same bytes as that dtype.
+
+    >>> torch.arange(6).view(2, -1)
+    tensor([[0, 1, 2],
+            [3, 4, 5]])
+    """
+    if not shape and size is None and dtype is None:
+        raise TypeError("view() needs a shape. For a tensor with no dimensions, write view(()).")
+    if dtype or (shape and isinstance(shape[0], DType)):
+        return _view_as_dtype(input, dtype or shape[0])
+    sizes = infer_size(integers(gathered(shape) if size is None else size), input._geometry.numel)
+    return view_of(input, "ViewBackward0", Geometry.view, sizes)
+
+
+def _view_as_dtype(input: Tensor, dtype: DType) -> Tensor:
+    shape, strides, offset = input._geometry
+    old, new = input.dtype.itemsize, dtype.itemsize
+    if old != new:
+        if (
+            not shape
+            or strides[-1] != 1
+            or any(n * old % new for n in (shape[-1], *strides[:-1], offset))
+        ):
+            raise RuntimeError(
+                f"cannot view {input.dtype} as {dtype}: the last dimension needs a stride of 1, and "
+                f"each row must start and end on a whole element of {new} bytes."
+            )
+        shape = (*shape[:-1], shape[-1] * old // new)
+        strides = (*(stride * old // new for stride in strides[:-1]), 1)
+    storage = input._storage if dtype is input.dtype else Reinterpreted(input._storage, dtype)
+    return Tensor._over(storage, Geometry(shape, strides, offset * old // new))
+
+
+@composite
+def reshape(input: Tensor, shape: Sequence[int]) -> Tensor:
+    """Another shape, always. Gives a view if the strides allow one, and otherwise a copy.
+
+    >>> torch.arange(6).view(2, 3).T.reshape(-1)
+    tensor([0, 3, 1, 4, 2, 5])
+    """
+    sizes = infer_size(sequence(shape, "shape"), input.numel())
+    if input._geometry.try_view(sizes) is not None:
+        name = "ViewBackward0" if input.is_contiguous() else "ReshapeAliasBackward0"
+        return view_of(input, name, Geometry.view, sizes)
+    return reshaped_copy(input.contiguous(), sizes)
+
+
+def reshaped_copy(copy: Tensor, shape: tuple[int, ...]) -> Tensor:
+    """View a tensor that nobody else will see, so that the result counts as no view."""
+    result = view_of(copy, "UnsafeViewBackward0", Geometry.view, shape)
+    result._base, result._view_origin = None, ""
+    return result
+
+
+@composite
+def view_as(input: Tensor, other: Tensor) -> Tensor:
+    """`view` with the shape of `other`. Gives a view.
+
+    >>> torch.arange(4).view_as(torch.zeros(2, 2)).shape
+    torch.Size([2, 2])
+    """
+    return view(input, other.shape)
+
+
+@composite
+def reshape_as(input: Tensor, other: Tensor) -> Tensor:
+    """`reshape` with the shape of `other`. Gives a view if it can, and otherwise a copy.
+
+    >>> torch.arange(4).reshape_as(torch.zeros(2, 2)).shape
+    torch.Size([2, 2])
+    """
+    return reshape(input, other.shape)
+
+
+@composite
+def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
+    """Merge neighbouring dimensions into one. Gives a view if it can, and otherwise a copy.
+
+    >>> torch.zeros(2, 3, 4).flatten(1).shape
+    torch.Size([2, 12])
+    """
+    start, end = wrap_dim(start_dim, input.ndim), wrap_dim(end_dim, input.ndim)
+    if start > end:
+        raise RuntimeError(
+            f"flatten() has invalid args: start_dim ({start}) cannot come after end_dim ({end})."
+        )
+    if start == end and input.ndim:
+        return input
+    shape = input._geometry.shape
+    return reshape(input, (*shape[:start], math.prod(shape[start : end + 1]), *shape[end + 1 :]))
+
+
+@composite
+def ravel(input: Tensor) -> Tensor:
+    """All the elements in one dimension. Gives a view of a contiguous tensor, or else a copy.
+
+    >>> torch.ravel(torch.eye(2))
+    tensor([1., 0., 0., 1.])
+    """
+    return view(input.contiguous(), -1)
+
+
+@composite
+def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
+    """Split one dimension into several. Gives a view.
+
+    >>> torch.zeros(2, 12).unflatten(1, (3, -1)).shape
+    torch.Size([2, 3, 4])
+    """
+    dim, parts = wrap_dim(dim, input.ndim), sequence(sizes, "sizes")
+    if not parts or not input.ndim:
+        raise RuntimeError(
+            "unflatten: there must be a dimension to split, and sizes to split it into."
+        )
+    shape = input._geometry.shape
+    parts = infer_size(parts, shape[dim])
+    if math.prod(parts) != shape[dim]:
+        raise RuntimeError(
+            f"unflatten: Provided sizes {list(parts)} don't multiply up to the size of dim {dim} "
+            f"({shape[dim]}) in the input tensor."
+        )
+    return view(input, (*shape[:dim], *parts, *shape[dim + 1 :]))

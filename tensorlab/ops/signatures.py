@@ -1,0 +1,139 @@
+"""Checking a call against the annotations of an operation, as PyTorch checks its own."""
+
+from __future__ import annotations
+
+import inspect
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from tensorlab.core.dtypes import DType, as_dtype
+from tensorlab.core.promotion import NUMBERS
+from tensorlab.core.tensor import Tensor
+
+Operand = Tensor | float  # a tensor or a Python number
+Tensors = Sequence[Tensor]
+
+_NONE = type(None)
+_ACCEPTED: dict[str, tuple[type, ...]] = {
+    "Tensor": (Tensor,),
+    "Tensor | None": (Tensor, _NONE),
+    "Out": (Tensor, _NONE),
+    "Operand": (Tensor, *NUMBERS),
+    "Operand | None": (Tensor, _NONE, *NUMBERS),
+    "Tensors": (list, tuple),
+    "float": NUMBERS,
+    "float | None": (_NONE, *NUMBERS),
+    "int": (int, np.integer),
+    "int | None": (int, np.integer, _NONE),
+    "bool": (bool, np.bool_),
+    "DType": (DType,),
+    "DType | None": (DType, _NONE),
+}
+_NUMPY_SPELLINGS = {"axis": "dim", "keepdims": "keepdim"}
+# Before PyTorch 1.5 these factors came second, as in add(x, 2, y). Old tutorials still say so.
+_OLD_FACTORS = {"add": "alpha", "sub": "alpha", "addcmul": "value", "addcdiv": "value"}
+
+
+class Signature:
+    """The parameters of one operation."""
+
+    def __init__(self, definition: Callable[..., Any]) -> None:
+        self.name = definition.__name__
+        parameters = inspect.signature(definition).parameters.values()
+        self.annotations = {p.name: p.annotation for p in parameters}
+        self.defaults = {p.name: p.default for p in parameters}
+        self.positional = [p.name for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD]
+        self.types = [self._accepted(name) for name in self.positional]
+
+    def read(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
+        """Check a call. Gives its positional arguments, and tidies its keywords in place."""
+        if len(args) > len(self.types) and self.name in _OLD_FACTORS:
+            args = self._from_old_order(args, kwargs)
+        if kwargs:
+            self._read_keywords(kwargs)
+        if all(map(isinstance, args, self.types)):
+            return args
+        return (*map(self._converted, self.positional, args), *args[len(self.positional) :])
+
+    def bind(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
+        """Every argument by its name."""
+        return self.defaults | dict(zip(self.positional, args, strict=False)) | kwargs
+
+    def _accepted(self, name: str) -> tuple[type, ...]:
+        return _ACCEPTED.get(self.annotations.get(name, ""), (object,))
+
+    def _read_keywords(self, kwargs: dict[str, Any]) -> None:
+        for spelling, name in _NUMPY_SPELLINGS.items():
+            if spelling in kwargs and name in self.annotations and name not in kwargs:
+                kwargs[name] = kwargs.pop(spelling)
+        for name, value in kwargs.items():
+            kwargs[name] = self._converted(name, value)
+
+    def _converted(self, name: str, value: Any) -> Any:
+        if name == "dtype" and value is not None:
+            return as_dtype(value)
+        accepted = self._accepted(name)
+        if isinstance(value, accepted):
+            return value
+        if isinstance(value, Tensor) and value.ndim == 0 and not value.requires_grad:
+            number = value.item()
+            if isinstance(number, accepted):
+                return number
+        raise wrong_type(self.name, name, self.annotations[name], value)
+
+    def _from_old_order(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
+        first, factor, *rest = args
+        keyword = _OLD_FACTORS[self.name]
+        if isinstance(rest[-1], Tensor) and keyword not in kwargs:
+            kwargs[keyword] = factor
+            advice = f"This overload of {self.name} is deprecated: pass the factor as {keyword}=."
+            warnings.warn(advice, stacklevel=4)
+            return (first, *rest)
+        return args
+
+
+def wrong_type(operation: str, parameter: str, annotation: str, value: object) -> TypeError:
+    wanted = {"Out": "Tensor", "Operand": "Tensor or a number", "Tensors": "tuple of Tensors"}
+    kind = annotation.removesuffix(" | None")
+    advice = conversion_advice(value) if kind in ("Tensor", "Operand") else ""
+    if kind == "Tensors" and isinstance(value, Tensor):
+        advice = f"Put the tensors in one list: {operation}([a, b])."
+    return TypeError(
+        f"{operation}(): argument '{parameter}' must be {wanted.get(kind, kind)}, "
+        f"not {type_name(value)}. {advice}".strip()
+    )
+
+
+def type_name(value: object) -> str:
+    package = type(value).__module__.partition(".")[0]
+    return (
+        type(value).__name__
+        if package in ("builtins", "tensorlab")
+        else (f"{package}.{type(value).__name__}")
+    )
+
+
+def conversion_advice(value: object) -> str:
+    """How to turn something that resembles a tensor into one of ours."""
+    if type_name(value) in ("torch.Tensor", "torch.Parameter"):
+        return (
+            "That is a tensor of real PyTorch, and the two libraries do not mix. Convert it with "
+            "tensorlab.from_numpy(t.detach().numpy()), which shares its memory."
+        )
+    if isinstance(value, np.ndarray):
+        return "Convert the array with torch.from_numpy(array)."
+    if isinstance(value, (list, tuple, *NUMBERS)):
+        return f"Convert the {type(value).__name__} with torch.tensor(...)."
+    return ""
+
+
+def check_tensors(operation: str, tensors: Sequence[Any]) -> None:
+    for position, item in enumerate(tensors):
+        if not isinstance(item, Tensor):
+            raise TypeError(
+                f"expected Tensor as element {position} in argument 0 of {operation}(), but got "
+                f"{type_name(item)}. {conversion_advice(item)}".strip()
+            )

@@ -1,0 +1,217 @@
+"""`x[index]` and `x[index] = value`. What an index means is in `tensorlab.core.indexing`."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from tensorlab.autograd.history import view_of
+from tensorlab.core import overlap
+from tensorlab.core.dtypes import Array
+from tensorlab.core.geometry import Geometry, Shape
+from tensorlab.core.indexing import Picks, Selection, apply_index, is_mask, split_index
+from tensorlab.core.limits import fitted
+from tensorlab.core.promotion import NUMBERS
+from tensorlab.core.results import allocate, fresh
+from tensorlab.core.storage import refuse_absurd_size
+from tensorlab.core.tensor import Tensor
+from tensorlab.ops.defining import composite, operation, write
+from tensorlab.ops.from_data import tensor
+from tensorlab.ops.scattering import zeroed_at
+from tensorlab.ops.selecting import added_at
+from tensorlab.ops.signatures import Tensors, check_tensors, conversion_advice, type_name
+from tensorlab.ops.writing import copy_, fill_
+
+_PLAIN = (int, slice, type(None), type(...))
+Indices = Sequence[Tensor | None]  # a picker for each dimension in turn, or None to keep it whole
+
+
+def getitem(input: Tensor, index: Any) -> Tensor:
+    """Integers, slices, None and ... give a view. A list, a tensor or a mask gives a copy.
+
+    >>> x = torch.arange(6).view(2, 3)
+    >>> x[1, ::2], x[x > 3]
+    (tensor([3, 5]), tensor([4, 5]))
+    """
+    view, picks = _view_and_picks(input, index)
+    return pick(view, _as_indices(picks)) if picks else view
+
+
+def setitem(input: Tensor, index: Any, value: Tensor | float) -> None:
+    """Write a number, or a tensor that broadcasts, to the chosen elements. In place.
+
+    >>> x = torch.zeros(3)
+    >>> x[1:] = 7
+    >>> x
+    tensor([0., 7., 7.])
+    """
+    if isinstance(value, NUMBERS):
+        value = fresh(fitted(value, input.dtype))
+    if not isinstance(value, Tensor):
+        raise TypeError(
+            f"can't assign a {type_name(value)} to a {input.type()}. {conversion_advice(value)}"
+        )
+    view, picks = _view_and_picks(input, index)
+    target = input if view._geometry == input._geometry else view
+    if picks:
+        put(target, _as_indices(picks), _without_leading_ones(value))
+    elif value.shape == target.shape:
+        copy_(target, value)
+    elif not value.ndim:
+        fill_(target, value)
+    else:
+        copy_(target, _without_leading_ones(value).expand(target.shape))
+    input._storage.last_write = "assignment"
+
+
+def _without_leading_ones(value: Tensor) -> Tensor:
+    while value.ndim and value.size(0) == 1:
+        value = value[0]
+    return value
+
+
+def _view_and_picks(input: Tensor, index: Any) -> tuple[Tensor, Picks]:
+    parts = tuple(
+        [part if type(part) in _PLAIN else _read_part(part) for part in split_index(index)]
+    )
+    picks: Picks = {}
+
+    def move(geometry: Geometry) -> Geometry:
+        nonlocal picks
+        geometry, picks = apply_index(geometry, parts)
+        return geometry
+
+    return view_of(input, _node_name(input, parts) if input.requires_grad else "", move), picks
+
+
+def _read_part(part: Any) -> int | Tensor:
+    """Anything but an integer, a slice, None or ... becomes an integer or a tensor."""
+    if isinstance(part, np.integer):
+        return int(part)
+    if isinstance(part, (bool, np.bool_, Sequence, np.ndarray)):
+        part = tensor(part.copy() if isinstance(part, np.ndarray) else part)
+        part = part if is_mask(part) and part.numel() else part.long()
+    if isinstance(part, Tensor):
+        is_integer = not part.ndim and not is_mask(part) and not part.dtype.is_floating_point
+        return operator.index(part) if is_integer else part
+    raise IndexError(
+        "only integers, slices (`:`), ellipsis (`...`), None and long or byte Variables are valid "
+        f"indices (got {type_name(part)}). "
+        + (
+            "If it came from a division, use //."
+            if isinstance(part, float)
+            else conversion_advice(part)
+        )
+    )
+
+
+def _node_name(input: Tensor, parts: tuple[Any, ...]) -> str:
+    """PyTorch takes an index one part at a time, so the last that does something names the node."""
+    names = {int: "Select", slice: "Slice", type(None): "Unsqueeze"}
+    for end in reversed(range(len(parts))):
+        idle = isinstance(parts[end], slice) and len(parts) > 1 and parts[end] == slice(None)
+        if type(parts[end]) in names and not idle:
+            return f"{names[type(parts[end])]}Backward0"
+    return "AliasBackward0"
+
+
+def _as_indices(picks: Picks) -> Indices:
+    indices: list[Tensor | None] = []
+    dim = 0
+    for start, picker in picks.items():
+        indices += [*[None] * (start - dim), picker]
+        dim = start + (picker.ndim if is_mask(picker) else 1)
+    return indices
+
+
+def _selection(geometry: Geometry, indices: Indices) -> Selection:
+    picks: Picks = {}
+    dim = 0
+    for picker in indices:
+        if picker is not None:
+            picks[dim] = picker
+        dim += picker.ndim if picker is not None and is_mask(picker) else 1
+    return Selection(geometry, picks)
+
+
+def _places(shape: Shape, indices: Sequence[Array | None]) -> tuple[Any, ...]:
+    """The numpy index for saved pickers."""
+    pickers = [None if array is None else fresh(array) for array in indices]
+    return _selection(Geometry.contiguous(shape), pickers).for_numpy
+
+
+@operation(
+    input=lambda grad, input_shape, indices: added_at(
+        input_shape, _places(input_shape, indices), grad
+    )
+)
+def pick(input: Tensor, indices: Indices) -> Tensor:
+    selection = _selection(input._geometry, indices)
+    geometry = selection.result_geometry()
+    refuse_absurd_size(geometry.numel, input.dtype)
+    if not geometry.numel:
+        return allocate(geometry, input.dtype)
+    return fresh(input._window()[selection.for_numpy], geometry)
+
+
+@write(
+    input=lambda grad, indices, accumulate: (
+        grad if accumulate else zeroed_at(grad, _places(grad.shape, indices))
+    ),
+    values=lambda grad, indices: grad[_places(grad.shape, indices)],
+)
+def put(input: Tensor, indices: Indices, values: Tensor, accumulate: bool = False) -> Tensor:
+    selection = _selection(input._geometry, indices)
+    try:
+        stretched = values.expand(selection.shape)
+    except RuntimeError:
+        raise RuntimeError(
+            f"shape mismatch: value tensor of shape {list(values.shape)} cannot be broadcast to "
+            f"indexing result of shape {list(selection.shape)}."
+        ) from None
+    pickers = [picker for picker in indices if picker is not None]
+    fills_a_mask = values.numel() == 1 and len(pickers) == 1 and is_mask(pickers[0])
+    if not fills_a_mask:
+        if values.dtype is not input.dtype:
+            raise RuntimeError(
+                "Index put requires the source and destination dtypes match, got "
+                f"{input.dtype.c_name} for the destination and {values.dtype.c_name} for the source. "
+                f"Convert the values with .to({input.dtype})."
+            )
+        for source in (values, *pickers):
+            overlap.refuse_any_overlap(input, source)
+    if 0 in selection.shape:
+        return input
+    if accumulate:
+        np.add.at(input._window(), selection.for_numpy, stretched._window())
+    else:
+        input._window()[selection.for_numpy] = stretched._window()
+    return input
+
+
+@composite
+def index_put_(input: Tensor, indices: Tensors, values: Tensor, accumulate: bool = False) -> Tensor:
+    """`input[indices] = values`; with `accumulate`, `+=` that counts repeats. In place.
+
+    >>> torch.zeros(2).index_put_((torch.tensor([1, 1]),), torch.ones(2), accumulate=True)
+    tensor([0., 2.])
+    """
+    check_tensors("index_put_", indices)
+    if not indices:
+        raise IndexError("index_put_(): at least one index must be provided.")
+    put(input, indices, values, accumulate)
+    input._storage.last_write = "index_put_"
+    return input
+
+
+@composite
+def index_put(input: Tensor, indices: Tensors, values: Tensor, accumulate: bool = False) -> Tensor:
+    """`index_put_` on a clone. Gives a copy.
+
+    >>> torch.index_put(torch.zeros(2), (torch.tensor([1]),), torch.tensor(7.0))
+    tensor([0., 7.])
+    """
+    return index_put_(input.clone(), indices, values, accumulate)

@@ -32,7 +32,7 @@ def verdict(name: str) -> str:
 
 def picture(name: str, painter: str) -> str:
     """The last verdict on an exercise as `painter` draws it: a PNG in base 64, or nothing."""
-    drawing = pkgutil.resolve_name(painter)(checked()[name])
+    drawing = pkgutil.resolve_name(painter)(checked()[name], explained=False)
     png = io.BytesIO()
     if drawing is not None:
         drawing.savefig(png)

@@ -24,6 +24,7 @@ class Topic:
     exercises: list[tuple[str, int]]  # where it was made, and how often: commonest first
     lesson: int  # the one to revisit
     specimen: Specimen | None  # from the first of `exercises`
+    why: str  # the reason for that exercise's right answer
 
 
 @dataclass(frozen=True)
@@ -79,15 +80,16 @@ def _summarise(
 ) -> Topic:
     counts = Counter(answer for _, answer in sightings).most_common()
     commonest = counts[0][0]
-    own_lesson = next(each.lesson for each in exercises() if each.name == commonest.exercise)
+    exercise = next(each for each in exercises() if each.name == commonest.exercise)
     general = GENERAL.get(name)
     return Topic(
         name=name,
         summary=general.summary if general else "",
         students=sorted({student for student, _ in sightings}),
         exercises=[(answer.exercise, count) for answer, count in counts],
-        lesson=(general and general.lesson) or own_lesson,
+        lesson=(general and general.lesson) or exercise.lesson,
         specimen=specimens.get(commonest),
+        why=exercise.why,
     )
 
 

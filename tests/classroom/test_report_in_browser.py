@@ -1,0 +1,59 @@
+"""The class report, as a teacher's browser shows it."""
+
+import pytest
+
+from tests.support.classroom import grade, notebook
+
+pytestmark = pytest.mark.browser
+
+MARKUP = "<img src=x onerror=alert(1)><b>Eve</b>"
+COPIES = "def last_column(x):\n    return x[:, -1].clone()"
+CLASS = {
+    "a.ipynb": notebook(COPIES, student="李雷"),
+    "b&lt;.ipynb": notebook(
+        COPIES, f"def every_other_column(x):\n    raise ValueError({MARKUP!r})", student=MARKUP
+    ),
+    "c.ipynb": notebook("def last_column(x):\n    return x[:, -1]", f"open({MARKUP!r})"),
+    "d.ipynb": notebook(),
+    "essay.pdf": b"%PDF",
+}
+
+
+@pytest.fixture(scope="module")
+def report(browser, tmp_path_factory):
+    graded = grade(tmp_path_factory.mktemp("report"), CLASS)
+    alone = (graded.out / "report.html").rename(graded.out.parent / "report.html")
+    page = browser.new_page(offline=True)
+    page.goto(alone.as_uri())
+    yield page
+    page.close()
+
+
+def test_the_commonest_misconception_comes_first_with_its_picture_and_lesson(report):
+    first = report.locator(".misconception").first
+    assert first.locator("h3").inner_text() == "copy-not-view 2 students"
+    assert "Revisit lesson 04" in first.inner_text()
+    assert first.locator("img").evaluate("image => image.naturalWidth") > 200
+
+
+def test_the_class_is_counted_by_exercise(report):
+    row = report.locator(".exercises tr", has=report.get_by_text("last_column", exact=True))
+    assert row.locator(".number").all_inner_texts() == ["1", "2", "1"]
+
+
+def test_names_and_messages_stay_text(report):
+    files = report.locator(".files").inner_text()
+    assert files.count(MARKUP) == 2
+    assert "b&lt;.ipynb" in files
+    assert "李雷" in files
+    assert MARKUP in report.locator(".misconception").nth(1).inner_text()
+    assert report.locator("b, script, img:not([src^='data:'])").count() == 0
+
+
+def test_other_files_are_listed(report):
+    assert report.locator("li").all_inner_texts() == ["essay.pdf"]
+
+
+def test_nothing_sticks_out_of_a_narrow_window(report):
+    report.set_viewport_size({"width": 400, "height": 800})
+    assert report.evaluate("document.documentElement.scrollWidth") <= 400

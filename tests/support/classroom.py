@@ -1,0 +1,76 @@
+"""Make what students hand in, and run the `tensorlab` command on it as a teacher would."""
+
+import csv
+import io
+import subprocess
+import sys
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_notebook
+
+IMPORTS = "import tensorlab as torch\nfrom tensorlab_widgets import check"
+
+
+def notebook(*sources, student="", lesson=4, imports=IMPORTS):
+    """The bytes of a notebook: a name cell, a cell of imports, then one cell for each source."""
+    cells = [new_code_cell(f"student = {student!r}", metadata={"tags": ["name"]})]
+    cells += [new_code_cell(source) for source in (imports, *sources)]
+    metadata = {} if lesson is None else {"tensorlab": {"lesson": lesson}}
+    return nbformat.writes(new_notebook(cells=cells, metadata=metadata)).encode()
+
+
+def zipped(files):
+    """The bytes of a zip of `{name: bytes}`."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return content.getvalue()
+
+
+def write_files(folder, files):
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return folder
+
+
+def read_files(folder):
+    paths = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@dataclass
+class Graded:
+    handed_in: Path
+    out: Path
+
+    @property
+    def grades(self):
+        """The rows of grades.csv, by file."""
+        return {row["file"]: row for row in read_csv(self.out / "grades.csv")}
+
+    def verdicts(self, file):
+        """For each exercise that `file` attempted, its misconception, or else its status."""
+        return {
+            row["exercise"]: row["misconception"] or row["status"]
+            for row in read_csv(self.out / "answers.csv")
+            if row["file"] == file and row["status"] != "not attempted"
+        }
+
+
+def grade(folder, files, *options):
+    """Hand in `{name: bytes}` under `folder`, and grade them."""
+    graded = Graded(write_files(folder / "交 来", files), folder / "out")
+    command = [sys.executable, "-m", "tensorlab", "grade", graded.handed_in, "--out", graded.out]
+    finished = subprocess.run([*command, *options], capture_output=True, text=True, check=False)
+    assert (finished.returncode, finished.stderr) == (0, "")
+    return graded

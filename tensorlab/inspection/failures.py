@@ -56,6 +56,8 @@ def failed_step(source: str, operation: Operation, error: Exception, album: Albu
 def _reason(operation: Operation) -> Reason | None:
     if not operation.is_library:
         return _of_linear_layer(operation)
+    if any(getattr(tensor, "_first_index", 0) for _, tensor in operation.inputs()):
+        return None  # Torch7 has other rules: it never broadcasts, and views only if contiguous
     if operation.name in ("view", "reshape"):
         return _of_reshape(operation)
     if operation.name in _JOINS:

@@ -16,6 +16,8 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
+from tensorlab.core.tensor import Tensor
+
 Value = bool | int | float | complex | None
 """What a slot holds. None is a value that cannot be read, as on PyTorch's meta device."""
 
@@ -75,7 +77,7 @@ def is_tensor(thing: object) -> bool:
         return thing.dtype.kind in "biufc"
     if _is_pytorch(thing):
         return _is_strided(thing)
-    return hasattr(type(thing), "_as_core") or hasattr(type(thing), "_window")
+    return isinstance(thing, Tensor) or hasattr(type(thing), "_as_core")
 
 
 def footprint(tensor: Any) -> Footprint:
@@ -119,7 +121,7 @@ def _why_not_a_tensor(thing: object) -> str:
     return f"expected a tensor or a numpy array, but got {type(thing).__name__}{advice}"
 
 
-def _of_ours(tensor: Any) -> Footprint:
+def _of_ours(tensor: Tensor) -> Footprint:
     storage = tensor._storage
     start, nbytes = storage.data.ctypes.data, storage.data.nbytes
     buffer = Buffer("cpu", start, start + nbytes) if nbytes else Buffer(id(storage), 0, 0)

@@ -9,7 +9,7 @@ from itertools import islice
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
-from tensorlab.inspection.libraries import is_tensor
+from tensorlab.inspection.libraries import footprint, is_tensor
 
 Named = tuple[str, Any]
 
@@ -41,11 +41,21 @@ def tensors_in(things: Iterable[Named], *, inside_objects: bool = False) -> list
 def tensor_variables(namespace: Mapping[str, Any]) -> list[Named]:
     """The user's tensors, without IPython's memory of old results (`_`, `_5`, `Out`)."""
     history = namespace.get("_oh")
-    return tensors_in(
+    found = tensors_in(
         (name, value)
         for name, value in namespace.items()
         if not name.startswith("_") and value is not history
     )
+    return [(name, tensor) for name, tensor in found if _can_be_located(tensor)]
+
+
+def _can_be_located(tensor: object) -> bool:
+    """A broken tensor lying about, say one whose storage has shrunk, must not stop other code."""
+    try:
+        footprint(tensor)
+    except (RuntimeError, IndexError):
+        return False
+    return True
 
 
 def _contents(name: str, thing: object, inside_objects: bool) -> Iterator[Named]:

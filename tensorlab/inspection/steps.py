@@ -113,7 +113,7 @@ def _row(moment: str, snapshot: Snapshot) -> list[str]:
         moment,
         f"shape {tensor.shape}",
         f"stride {tensor.strides}",
-        f"offset {tensor.offset}",
+        f"offset {tensor.offset + tensor.first_index}",
         f"storage {storage_letter(snapshot.storage_number)}",
         snapshot.name if snapshot.name.isidentifier() and snapshot.name != "result" else "",
     ]

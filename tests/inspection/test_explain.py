@@ -48,6 +48,7 @@ def test_a_write_is_drawn_with_the_old_values_in_every_variable_that_changed(x):
     picture = explain("x[1, 2] = 99", row=x[1])
     marked = {(cell.name, cell.old, cell.text) for cell in picture.scene.cells() if cell.old}
     assert {("x[1, 2]", "6.", "99."), ("row[2]", "6.", "99.")} < marked
+    assert "later write" not in repr(picture)
 
 
 def test_a_picture_is_a_record_that_later_writes_leave_alone(x):

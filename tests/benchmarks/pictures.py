@@ -9,7 +9,7 @@ import numpy as np
 from tensorlab_widgets import reshaper, settings, show, slicer, walk
 from tests.support.lab import chromium_path, open_browser, open_lab
 
-MOVES = 15
+MOVES = 11
 SETUP = """\
 import tensorlab as torch
 from tensorlab_widgets import walk

@@ -193,7 +193,7 @@ def test_the_theme_is_followed(notebook, display):
     name = display("show(x)").locator("text").first
     assert name.evaluate("text => getComputedStyle(text).fill") == "rgb(31, 41, 55)"
     notebook.page.emulate_media(color_scheme="dark")
-    notebook.page.locator('body[data-jp-theme-light="false"]').wait_for()
+    notebook.page.locator('body[data-jp-theme-light="false"]').wait_for(state="attached")
     assert name.evaluate("text => getComputedStyle(text).fill") == "rgb(232, 234, 237)"
 
 

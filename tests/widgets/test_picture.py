@@ -98,7 +98,7 @@ def test_a_write_is_marked_with_the_old_value(draw, x):
     picture = draw(x)
     x[1, 2] = 99
     assert "A later write changed 1 slot" in repr(picture)
-    assert {(c.old, c.text) for c in picture.scene.cells() if c.old} == {("16", "99")}
+    assert {(c.key, c.old, c.text) for c in picture.scene.cells() if c.old} == {("A:6", "16", "99")}
     assert_tidy(picture.scene)
 
 
@@ -109,12 +109,13 @@ def test_a_frozen_picture_ignores_writes_even_when_moved(x):
     assert_truthful(picture.scene, {"x[2]": np.arange(18, 22)})
 
 
-def test_a_picture_survives_a_change_of_shape(draw, x):
-    picture = draw(x)
+def test_a_change_of_shape_is_followed(x):
+    walking, slicing = walk(x, 12), slicer(x, "1:, 3")
     x.resize_(2)
-    assert repr(picture)
-    assert picture.all_controls() is not None
-    assert_tidy(picture.scene)
+    assert "element 2 of 2" in repr(walking)
+    assert "too many indices" in repr(slicing)
+    slicing.set("dim 0", (1, 2))
+    assert "x[1:]: shape (1,)" in repr(slicing)
 
 
 def test_a_quiz_hides_the_result_until_revealed(draw, x):
@@ -201,7 +202,7 @@ def shell(monkeypatch):
 
 def open_widgets():
     gc.collect()
-    return sum(type(thing) is PictureWidget for thing in gc.get_objects())
+    return sum(issubclass(type(thing), PictureWidget) for thing in gc.get_objects())
 
 
 @pytest.mark.parametrize(("cell_id", "kept"), [("rerun", 1), (None, 5)])

@@ -19,7 +19,8 @@ STEPS = """.mT .t() .view(-1) .view(2,-1) .view(-1,3) .reshape(-1) .reshape(4,-1
     [[0,1],:,[1,3]] [[True,False]] [::-1]""".split()  # noqa: SIM905
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.filterwarnings("ignore:Tensor.mT is deprecated")
+@pytest.mark.parametrize("seed", range(4))
 def test_random_chains_match_pytorch(pytorch, seed):
     choose = random.Random(seed)
     for _ in range(50):

@@ -118,6 +118,10 @@ def _reversed_dims(source: Geometry) -> Geometry:
     return source.permute(list(reversed(range(len(source.shape)))))
 
 
+def _mt(source: Geometry) -> Geometry:
+    return source.transpose(-2, -1) if source.shape else source
+
+
 def _t(source: Geometry) -> Geometry:
     if len(source.shape) > 2:
         raise RuntimeError("t() expects a tensor with <= 2 dimensions. Use permute or transpose.")
@@ -165,7 +169,7 @@ def _repeat(source: Geometry, *times: Any) -> Copy:
     return Copy(Geometry.contiguous(shape), within_tile)
 
 
-ATTRIBUTES: dict[str, Move] = {"T": _reversed_dims, "mT": lambda source: source.transpose(-2, -1)}
+ATTRIBUTES: dict[str, Move] = {"T": _reversed_dims, "mT": _mt}
 METHODS: dict[str, Move] = {
     "view": _view,
     "reshape": _reshape,

@@ -44,15 +44,14 @@ def _arguments_as_written(frame: FrameType, function: str) -> list[str]:
 
 
 def _call_in_progress(frame: FrameType) -> ast.Call | None:
-    where = inspect.getframeinfo(frame, context=0).positions
-    if where is None or where.lineno is None or where.end_lineno is None:
-        return None
+    positions = list(frame.f_code.co_positions())  # One for every two bytes of instructions.
+    first, last, start, stop = positions[frame.f_lasti // 2]
     source = linecache.getlines(frame.f_code.co_filename)
-    lines = [line.encode() for line in source[where.lineno - 1 : where.end_lineno]]
-    if not lines:
+    if first is None or last is None or not 0 < first <= last <= len(source):
         return None
-    lines[-1] = lines[-1][: where.end_col_offset]  # Columns count bytes.
-    lines[0] = lines[0][where.col_offset :]
+    lines = [line.encode() for line in source[first - 1 : last]]  # Columns count bytes.
+    lines[-1] = lines[-1][:stop]
+    lines[0] = lines[0][start:]
     try:
         node = ast.parse(b"".join(lines), mode="eval").body
     except SyntaxError:  # The file has been edited since it was run.

@@ -190,13 +190,25 @@ class Picture(ABC):
         return "\n".join(filter(None, [self.problem, self._description, self._write_note()]))
 
     def _write_note(self) -> str:
-        cells = map(self._with_old_text, self._drawing.cells())
-        written = {cell.key for cell in cells if cell.old is not None}
-        return f"A later write changed {counted(len(written), 'slot')} here." if written else ""
+        cells = [cell for cell in self._drawing.cells() if self._has_changed(cell)]
+        if not cells:
+            return ""
+        written = {cell.key for cell in cells if self._was_given(cell)}
+        note = f"A later write changed {counted(len(written), 'slot')} here."
+        if all(map(self._was_given, cells)):
+            return note
+        return f"{note} The result has been worked out again: an earlier copy would not change."
+
+    def _has_changed(self, cell: Cell) -> bool:
+        return self._old_texts.get(cell.key, cell.text) != cell.text
+
+    def _was_given(self, cell: Cell) -> bool:
+        """Whether it is on a storage of the user's, and not one that the picture worked out."""
+        return any(tensor.storage.letter == cell.storage for tensor in self.tensors.values())
 
     def _with_old_text(self, cell: Cell) -> Cell:
-        old = self._old_texts.get(cell.key)
-        return cell if old in (None, cell.text) else cell._replace(old=old)
+        written = self._has_changed(cell) and self._was_given(cell)
+        return cell._replace(old=self._old_texts[cell.key]) if written else cell
 
     def _as_typed(self, control: Control) -> Control:
         if isinstance(control, TextBox) and control.name in self._refused:

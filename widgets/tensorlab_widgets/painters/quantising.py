@@ -2,14 +2,16 @@
 
 import numpy as np
 import PIL.Image
+from numpy.typing import NDArray
 
 MOST_COLOURS = 256
 COLOURS_OF_A_PHOTOGRAPH = 12_000
-UNNOTICED_ERROR = 30_000  # pixels × squared distance in RGB
+SAME_COLOUR = 110  # squared distance in RGB, within which Pillow cannot tell two apart
+UNNOTICED_LOSS = 30_000  # pixels × squared distance
 
 
 def with_few_colours(image: PIL.Image.Image) -> PIL.Image.Image:
-    """Keep flat areas exact, and spend few colours on the edges of letters.
+    """Keep the colours of flat areas, and spend few colours on the edges of letters.
 
     Pillow's fast method would merge neighbouring slots' colours, and pale grey with white.
     """
@@ -17,22 +19,21 @@ def with_few_colours(image: PIL.Image.Image) -> PIL.Image.Image:
     if found is None:
         return image.quantize(MOST_COLOURS, PIL.Image.Quantize.FASTOCTREE)
     counts = np.array([count for count, _ in found])
-    colours = np.array([colour for _, colour in found], dtype=np.int32)
-    error = np.full(len(found), 3 * 255**2)
-    nearest = np.zeros(len(found), np.uint8)
-    palette: list[int] = []
-    for number in range(MOST_COLOURS):
-        worst = np.argmax(counts * error)
-        if palette and counts[worst] * error[worst] < UNNOTICED_ERROR:
+    colours = np.array([colour for _, colour in found])
+    palette = PIL.Image.new("P", (1, 1))
+    palette.putpalette(_most_missed(colours, counts))
+    return image.quantize(palette=palette, dither=PIL.Image.Dither.NONE)
+
+
+def _most_missed(colours: NDArray[np.int64], counts: NDArray[np.int64]) -> list[int]:
+    """Keep taking the colour that those already taken stand in for worst."""
+    error = np.full(len(colours), 3 * 255**2)
+    taken: list[int] = []
+    for _ in range(MOST_COLOURS):
+        loss = np.where(error > SAME_COLOUR, counts * error, 0)
+        if taken and loss.max() < UNNOTICED_LOSS:
             break
-        distance = ((colours - colours[worst]) ** 2).sum(axis=1)
-        nearest[distance < error] = number
-        error = np.minimum(error, distance)
-        palette += colours[worst].tolist()
-    lookup = np.zeros(2**24, np.uint8)
-    red, green, blue = colours.T
-    lookup[red | green << 8 | blue << 16] = nearest
-    packed = np.asarray(image.convert("RGBX")).view("<u4")[..., 0] & 0xFFFFFF
-    result = PIL.Image.fromarray(lookup[packed])
-    result.putpalette(palette)
-    return result
+        worst = colours[loss.argmax()]
+        error = np.minimum(error, ((colours - worst) ** 2).sum(axis=1))
+        taken += worst.tolist()
+    return taken

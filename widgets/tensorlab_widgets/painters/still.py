@@ -191,7 +191,7 @@ def _letter(character: str, mono: bool, bold: bool) -> Path:
 def _font(size: float, mono: bool, bold: bool) -> FontProperties:
     families = [*(["DejaVu Sans Mono"] if mono else []), "DejaVu Sans", *_chinese_fonts()]
     generic = "monospace" if mono else "sans-serif"
-    return FontProperties([*families, generic], size=size, weight="bold" if bold else "normal")
+    return FontProperties(family=[*families, generic], size=size, weight="bold" if bold else 400)
 
 
 @cache

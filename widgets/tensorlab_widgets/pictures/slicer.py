@@ -103,10 +103,10 @@ class Slicer(Picture):
     def _ranges(self) -> list[range]:
         """The indices taken from each dimension. Lists and masks have no ranges."""
         parts = [part for part in spelled_out(self._parts, self.tensor.ndim) if part is not None]
-        if not all(map(is_basic, parts)):
+        if len(parts) > self.tensor.ndim or not all(map(is_basic, parts)):
             return []
         slices = (slice(p, p + 1 or None) if isinstance(p, int) else p for p in parts)
-        return [range(size)[part] for size, part in zip(self.tensor.shape, slices, strict=False)]
+        return [range(size)[part] for size, part in zip(self.tensor.shape, slices, strict=True)]
 
     def _range(self, dim: int) -> range:
         ranges = self._ranges()

@@ -13,7 +13,7 @@ from tensorlab_widgets.picture import Picture
 from tensorlab_widgets.scene.grid import grid
 from tensorlab_widgets.scene.layout import Scene, column, flow
 from tensorlab_widgets.scene.marks import Cell
-from tensorlab_widgets.scene.panel import coloured, geometry
+from tensorlab_widgets.scene.panel import geometry, shape_and_dtype
 from tensorlab_widgets.scene.shown import ShownTensor
 from tensorlab_widgets.scene.words import badge, code, sentence, title
 
@@ -69,11 +69,9 @@ class Comparison(Picture):
 
     def _facts(self, tensor: ShownTensor) -> Scene:
         """Strides only for an input with unusual ones: the early lessons have not met them."""
-        dtype = code(f"dtype  {tensor.dtype}", colour="muted")
         if tensor.name not in SIDES and (tensor.offset or not tensor.is_contiguous()):
-            return column(geometry(tensor), dtype, gap=1)
-        shape = code("shape  ", *coloured(tensor.shape, tensor.colours), colour="muted")
-        return column(shape, dtype, gap=1)
+            return column(geometry(tensor), code(f"dtype  {tensor.dtype}", colour="muted"), gap=1)
+        return shape_and_dtype(tensor)
 
     def _ringed_if_wrong(self, cell: Cell) -> Cell:
         yours, expected = self.result.yours, self.result.expected

@@ -5,18 +5,29 @@ from typing import Any, Unpack
 from tensorlab.inspection import relation
 from tensorlab_widgets.naming import caller_names
 from tensorlab_widgets.picture import Options, Picture
+from tensorlab_widgets.scene.grid import grid
 from tensorlab_widgets.scene.layout import Scene, column, flow
 from tensorlab_widgets.scene.marks import Cell
-from tensorlab_widgets.scene.panel import panel
+from tensorlab_widgets.scene.panel import panel, shape_and_dtype
 from tensorlab_widgets.scene.shown import ShownStorage, ShownTensor
 from tensorlab_widgets.scene.strip import only, strip
-from tensorlab_widgets.scene.words import Tone, badge, code, counted, listed, sentence, shorten
+from tensorlab_widgets.scene.words import (
+    Tone,
+    badge,
+    code,
+    counted,
+    listed,
+    sentence,
+    shorten,
+    title,
+)
 
 
 def show(*tensors: object, **named: Any) -> Picture:
     """Draw tensors above the storages that they read, one strip for each storage.
 
     A keyword names a tensor, unless it is `live`, `quiz` or `projector` set to True or False.
+    `storage=False` draws the values alone, for a reader who has not met storages yet.
 
     >>> x = np.arange(6).reshape(2, 3)
     >>> show(x, t=x.T)
@@ -25,6 +36,7 @@ def show(*tensors: object, **named: Any) -> Picture:
     storage A: 6 slots
     x and t share storage A: a write to a slot that both read shows in both.
     """
+    with_storage = named.pop("storage") if isinstance(named.get("storage"), bool) else True
     options = {
         option: named.pop(option)
         for option in Options.__annotations__
@@ -32,11 +44,26 @@ def show(*tensors: object, **named: Any) -> Picture:
     }
     for name, value in named.items():
         if isinstance(value, bool | str):
-            raise TypeError(f"show() has no option {name!r}: it has live, quiz and projector")
+            known = "live, quiz, projector and storage"
+            raise TypeError(f"show() has no option {name!r}: it has {known}")
     if not tensors and not named:
         raise TypeError("show() needs a tensor to draw, as in show(x)")
     names = caller_names(tensors, taken=named)
-    return Show(dict(zip(names, tensors, strict=True)) | named, **options)
+    picture = Show if with_storage else Values
+    return picture(dict(zip(names, tensors, strict=True)) | named, **options)
+
+
+class Values(Picture):
+    def __init__(self, tensors: dict[str, object], **options: Unpack[Options]) -> None:
+        super().__init__(tensors, **options)
+        self.redraw()
+
+    def draw(self) -> Scene:
+        panels = (column(title(t.name), grid(t), shape_and_dtype(t)) for t in self.tensors.values())
+        return flow(*panels, gap=44)
+
+    def describe(self) -> str:
+        return "\n".join(f"{t.name}: shape {t.shape}, {t.dtype}" for t in self.tensors.values())
 
 
 class Show(Picture):

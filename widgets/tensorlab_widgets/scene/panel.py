@@ -47,6 +47,12 @@ def question(name: str, asked: str) -> Scene:
     return after_arrow(column(title(name, badge(asked)), mark))
 
 
+def shape_and_dtype(tensor: ShownTensor) -> Scene:
+    """What can be said of a tensor without a word about its storage."""
+    shape = code("shape  ", *coloured(tensor.shape, tensor.colours), colour="muted")
+    return column(shape, code(f"dtype  {tensor.dtype}", colour="muted"), gap=1)
+
+
 def coloured(numbers: Sequence[object], colours: Sequence[str]) -> list[Span]:
     """A tuple as Python prints it, with a colour for each entry.
 

@@ -31,6 +31,7 @@ class BaseTensor:
     def __init_subclass__(cls) -> None:
         if "_dtype" in vars(cls):
             cls._typename = f"torch.{cls.__name__}"
+            cls.__doc__ = cls.__mro__[1].__doc__
             TENSOR_TYPES[cls._dtype] = cls
 
     def __init__(self, *arguments: Any) -> None:

@@ -81,6 +81,13 @@ class Fields:
     def number(self, dtype: DType, what: str) -> Any:
         return self.array(dtype, 1, what).item()
 
+    def index(self) -> int:
+        """An index that lost a digit would pass for a reference, so none may be in doubt."""
+        index: int = self.number(INT, "an object's index")
+        if self.doubt:
+            raise self.error("the file is cut short")
+        return index
+
     def count(self, dtype: DType, what: str) -> int:
         count: int = self.number(dtype, what)
         if count < 0:

@@ -62,7 +62,7 @@ class Reader:
                 return self._fields.number(INT, "a boolean") == 1
             case Tag.UNINDEXED_FUNCTION:
                 return self._function(tag, None)
-        index = self._fields.number(INT, "an object's index")
+        index = self._fields.index()
         if index in self._objects and self._file.isReferenced():
             self._revisited.add(index)
             return self._objects[index]

@@ -46,7 +46,8 @@ def library_of(answer: Any) -> Any:
 def _visible_to(answer: Any) -> Iterator[Any]:
     function = function_of(answer)
     if function is None:
-        yield answer.func if isinstance(answer, functools.partial) else answer
+        built_in = answer.func if isinstance(answer, functools.partial) else answer
+        yield getattr(built_in, "__objclass__", built_in)  # a built-in method knows its class
         return
     if "torch" in _imports(function.__code__):
         with suppress(ImportError):

@@ -111,6 +111,13 @@ def test_its_links_lead_somewhere(path):
     assert [target for target in targets if not (path.parent / target).exists()] == []
 
 
+@lessons([1, 2])
+def test_the_first_lessons_show_nothing_of_storages(number):
+    outputs = "".join(map(printed, cells(read_notebook(find_lesson(number)), "code")))
+    assert "shape" in outputs
+    assert not re.search("storage|stride|contiguous", outputs)
+
+
 @every_notebook
 def test_it_can_be_read_without_a_kernel(path):
     notebook = read_notebook(path)

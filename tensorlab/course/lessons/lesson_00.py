@@ -38,5 +38,5 @@ def tensor_times_two():
     ],
 )
 def add_ten(x):
-    """Return a tensor in which each number is 10 more than in x."""
+    """Return a new tensor in which each number is 10 more than in x."""
     return x + 10

@@ -9,7 +9,7 @@ lesson = Lesson(5, "View, reshape and permute")
 
 @lesson.prediction(
     hints=[
-        "Read `x` aloud, row by row. `view` keeps that order.",
+        "Read the tensor aloud, row by row. `view` keeps that order.",
         "Cut 1, 2, 3, 4, 5, 6 into rows of two.",
     ],
     why="`view` keeps the reading order, and only changes where each row ends.",
@@ -17,7 +17,7 @@ lesson = Lesson(5, "View, reshape and permute")
         Mistake(
             [[1, 4], [2, 5], [3, 6]],
             "scrambled",
-            "That is `x.T`. It has the same shape, but `view` never changes the reading order.",
+            "That is the transpose. Its shape is the same, but `view` keeps the reading order.",
         ),
         Mistake([[1, 2, 3], [4, 5, 6]], "wrong-shape"),
     ],

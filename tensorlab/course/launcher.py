@@ -12,7 +12,7 @@ def launch(lesson: Path, jupyter_options: Sequence[str] = ()) -> None:
     """Serve the lesson's folder, and open the lesson. Return when JupyterLab is shut down."""
     from jupyterlab.labapp import LabApp  # slow to import, and only this command needs it
 
-    LabApp.launch_instance(
+    LabApp.launch_instance(  # type: ignore[no-untyped-call]
         [
             f"--ServerApp.root_dir={lesson.parent}",
             f"--LabApp.default_url=/lab/tree/{quote(lesson.name)}",

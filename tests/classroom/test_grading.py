@@ -69,6 +69,7 @@ AWKWARD = {
     ),
     "fails-halfway": (notebook(f"{FIRST}\noops\n{SECOND}"), BOTH, "cell 3: NameError"),
     "magics": (notebook("%pip install ./nowhere", f"%%time\n{FIRST}", "%ls", SECOND), BOTH, ""),
+    "restyled": (between_answers("import rich.pretty\nrich.pretty.install()"), BOTH, ""),
     "reset": (notebook(f"{FIRST}\ncheck(last_column)", "%reset -f", SECOND), BOTH, ""),
     "dead-kernel": (between_answers("import os\nos._exit(1)"), BOTH, "cell 4 killed the kernel"),
     "answer-kills-kernel": (

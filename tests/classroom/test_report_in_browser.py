@@ -15,6 +15,7 @@ CLASS = {
     ),
     "c.ipynb": notebook("def last_column(x):\n    return x[:, -1]", f"open({MARKUP!r})"),
     "d.ipynb": notebook(),
+    "e.ipynb": notebook("def address(index, strides, offset):\n    return 0", lesson=3),
     "essay.pdf": b"%PDF",
 }
 
@@ -36,6 +37,12 @@ def test_the_commonest_misconception_comes_first_with_its_picture_and_lesson(rep
     assert first.locator("img").evaluate("image => image.naturalWidth") > 200
 
 
+def test_a_mistake_without_tensors_borrows_the_lessons_picture(report):
+    topic = report.locator(".misconception", has=report.get_by_text("address", exact=True))
+    assert "The lesson's picture" in topic.inner_text()
+    assert topic.locator("img").evaluate("image => image.naturalWidth") > 200
+
+
 def test_the_class_is_counted_by_exercise(report):
     row = report.locator(".exercises tr", has=report.get_by_text("last_column", exact=True))
     assert row.locator(".number").all_inner_texts() == ["1", "2", "1"]
@@ -46,7 +53,7 @@ def test_names_and_messages_stay_text(report):
     assert files.count(MARKUP) == 2
     assert "b&lt;.ipynb" in files
     assert "李雷" in files
-    assert MARKUP in report.locator(".misconception").nth(1).inner_text()
+    assert report.locator(".misconception pre", has_text=MARKUP).count() == 1
     assert report.locator("b, script, img:not([src^='data:'])").count() == 0
 
 

@@ -99,6 +99,8 @@ def test_the_lesson_is_recognised_from_the_notebook(stated, code, lesson):
         ('student = ""Ada""  # your name', "Ada"),
         ("student = 'O'Brien'", "O'Brien"),
         ("student = Ada", "Ada"),
+        ("student\xa0=\xa0'Ada'", "Ada"),
+        ("student = ...", ""),
         ("student = Mary-Jane  # your name", "Mary-Jane"),
         ("student = 0042", "0042"),
         ("student = 2026001", "2026001"),

@@ -1,11 +1,13 @@
-"""The grader's helper inside a student's kernel. Each function answers in a string."""
+"""The grader's helper inside a student's kernel.
 
-import base64
+It answers in files, since the student's code may have changed how the kernel prints and displays.
+"""
+
 import builtins
-import io
 import json
 import pkgutil
 import sys
+from pathlib import Path
 from typing import Any
 
 from tensorlab.course import check, checked, load
@@ -14,29 +16,27 @@ from tensorlab.course.checker import Result
 from tensorlab.course.grading.results import NOT_ATTEMPTED
 
 
-def prepare(exercises_file: str | None) -> str:
+def prepare(exercises_file: str) -> None:
     """Get the kernel ready for a student's code."""
-    if exercises_file is not None:
+    if exercises_file:
         load(exercises_file)
     # IPython's own exit() stops the kernel a moment later, and an innocent line would be blamed.
     for names in (_notebook_names(), vars(builtins)):
         names.update(exit=sys.exit, quit=sys.exit)
-    return "ready"
 
 
-def verdict(name: str) -> str:
-    """The verdict on one exercise, now that the whole notebook has run, as JSON."""
+def write_verdict(name: str, path: str) -> None:
+    """Write the verdict on one exercise as JSON, now that the whole notebook has run."""
     result = _final_result(name)
-    return json.dumps([result.status, result.misconception, result.message])
+    verdict = [result.status, result.misconception, result.message]
+    Path(path).write_text(json.dumps(verdict), encoding="ascii")
 
 
-def picture(name: str, painter: str) -> str:
-    """The last verdict on an exercise as `painter` draws it: a PNG in base 64, or nothing."""
-    drawing = pkgutil.resolve_name(painter)(checked()[name], explained=False)
-    png = io.BytesIO()
-    if drawing is not None:
-        drawing.savefig(png)
-    return base64.b64encode(png.getvalue()).decode()
+def write_picture(name: str, painter: str, path: str) -> None:
+    """Write the last verdict on an exercise as a PNG, if `painter` can draw it."""
+    picture = pkgutil.resolve_name(painter)(checked()[name], explained=False)
+    if picture is not None:
+        picture.savefig(path)
 
 
 def _final_result(name: str) -> Result:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from tensorlab.course import exercises
 from tensorlab.course.grading.folder import File, Pile
-from tensorlab.course.grading.kernel import CodeFailed, KernelLost
 from tensorlab.course.grading.results import NOT_ATTEMPTED, Answer, ClassResults, Grade, Specimen
 from tensorlab.course.grading.sitting import Rules, Sitting
 from tensorlab.course.grading.submission import Unreadable, read_submission
@@ -49,8 +48,8 @@ async def _grade_file(file: File, rules: Rules, specimens: dict[Answer, Specimen
     sitting = Sitting(submission.cells, grade.lesson, rules, specimens)
     try:
         await sitting.sit()
-    except (CodeFailed, KernelLost) as error:
-        grade.problems.append(f"not graded, because a kernel could not be started: {error}")
+    except Exception as error:  # whatever one notebook has brought about, the others are graded
+        grade.problems.append(f"grading could not finish: {type(error).__name__}: {error}")
     grade.problems += sitting.problems
     grade.answers = [
         sitting.answers.get(name, Answer(name, NOT_ATTEMPTED)) for name in sitting.names

@@ -1,6 +1,5 @@
 """A Jupyter kernel for code that may fail, hang, eat memory or die."""
 
-import ast
 import os
 import subprocess
 import time
@@ -45,26 +44,20 @@ class Kernel:
     process: psutil.Process
 
     async def run(self, code: str, seconds: float) -> None:
-        await self._execute(code, {}, seconds)
-
-    async def evaluate(self, expression: str, seconds: float) -> str:
-        """The value of an expression that gives a string."""
-        reply = await self._execute("", {"value": expression}, seconds)
-        value = _unless_failed(reply["user_expressions"]["value"])
-        return str(ast.literal_eval(value["data"]["text/plain"]))
-
-    async def _execute(self, code: str, expressions: dict[str, str], seconds: float) -> Any:
+        """Run code without showing its value. Raises CodeFailed or KernelLost."""
         deadline = time.monotonic() + seconds
-        self.client.execute(
-            code, silent=True, user_expressions=expressions, allow_stdin=False, stop_on_error=False
-        )
+        self.client.execute(code, silent=True, allow_stdin=False, stop_on_error=False)
+        reply = await self._wait_for_reply(deadline)
+        if reply["status"] != "ok":
+            message = reply["evalue"].partition("\n")[0][:100]
+            raise CodeFailed(f"{reply['ename']}: {message}".removesuffix(": "))
+
+    async def _wait_for_reply(self, deadline: float) -> Any:
         while True:
             try:
-                reply = await self.client.get_shell_msg(timeout=POLL_SECONDS)
+                return (await self.client.get_shell_msg(timeout=POLL_SECONDS))["content"]
             except Empty:
                 await self._check_health(deadline)
-            else:
-                return _unless_failed(reply["content"])
 
     async def _check_health(self, deadline: float) -> None:
         if not await self.manager.is_alive():
@@ -106,10 +99,3 @@ async def fresh_kernel(folder: Path, private: Path) -> AsyncIterator[Kernel]:
     finally:
         await manager.shutdown_kernel(now=True)
         client.stop_channels()
-
-
-def _unless_failed(content: Any) -> Any:
-    if content["status"] != "ok":
-        message = content.get("evalue", "").partition("\n")[0][:100]
-        raise CodeFailed(f"{content.get('ename')}: {message}".removesuffix(": "))
-    return content

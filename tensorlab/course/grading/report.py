@@ -8,6 +8,8 @@ from pathlib import Path
 import jinja2
 
 from tensorlab.course.catalogue import exercises, lessons
+from tensorlab.course.exercise import Exercise
+from tensorlab.course.grading.excerpts import excerpt
 from tensorlab.course.grading.results import INCORRECT, STATUSES, Answer, ClassResults, Specimen
 from tensorlab.course.misconceptions import GENERAL
 
@@ -23,8 +25,8 @@ class Topic:
     students: list[str]
     exercises: list[tuple[str, int]]  # where it was made, and how often: commonest first
     lesson: int  # the one to revisit
-    specimen: Specimen | None  # from the first of `exercises`
-    why: str  # the reason for that exercise's right answer
+    example: Exercise  # the first of `exercises`
+    specimen: Specimen | None  # one student's answer to it
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,8 @@ def write_report(results: ClassResults, path: Path) -> None:
     templates.filters["base64"] = lambda content: base64.b64encode(content).decode()
     page = templates.get_template("report.html.jinja").render(
         results=results,
-        misconceptions=commonest_misconceptions(results)[:MISCONCEPTIONS_SHOWN],
+        excerpt=excerpt,
+        topics=commonest_misconceptions(results)[:MISCONCEPTIONS_SHOWN],
         tallies=tallies_by_lesson(results),
         titles={lesson.number: f"{lesson.number:02} · {lesson.title}" for lesson in lessons()},
     )
@@ -88,8 +91,8 @@ def _summarise(
         students=sorted({student for student, _ in sightings}),
         exercises=[(answer.exercise, count) for answer, count in counts],
         lesson=(general and general.lesson) or exercise.lesson,
+        example=exercise,
         specimen=specimens.get(commonest),
-        why=exercise.why,
     )
 
 

@@ -4,7 +4,6 @@ A step that hangs or kills the kernel is struck out, and the sitting starts agai
 without it. So one rule copes with every such accident, even a loop that ignores interrupts.
 """
 
-import base64
 import json
 import shutil
 import time
@@ -53,7 +52,7 @@ class Sitting:
         return [exercise.name for exercise in exercises(self.lesson)]
 
     async def sit(self) -> None:
-        """Fill in `answers` and `problems`. Raises KernelLost only if no kernel will start."""
+        """Fill in `answers` and `problems`."""
         while len(self.answers) < len(self.names):
             with suppress(StartAgain), TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
                 await self._attempt(Path(scratch))
@@ -69,11 +68,10 @@ class Sitting:
                 await self._run_cell(kernel, cell)
             for name in self.names:
                 if name not in self.answers:
-                    await self._examine(kernel, name)
+                    await self._examine(kernel, name, scratch)
 
     async def _prepare(self, kernel: Kernel) -> None:
-        file = self.rules.exercises_file
-        await kernel.evaluate(_call("prepare", str(file) if file else None), OWN_CODE_SECONDS)
+        await kernel.run(_call("prepare", self.rules.exercises_file or ""), OWN_CODE_SECONDS)
         await kernel.run(_opening_imports(self.lesson), OWN_CODE_SECONDS)
 
     async def _run_cell(self, kernel: Kernel, cell: Cell) -> None:
@@ -95,38 +93,39 @@ class Sitting:
                 self.struck_out.add((cell.number, position))
                 raise StartAgain from accident
 
-    async def _examine(self, kernel: Kernel, name: str) -> None:
+    async def _examine(self, kernel: Kernel, name: str, scratch: Path) -> None:
+        verdict = scratch / f"{name}.json"
         try:
-            verdict = await kernel.evaluate(_call("verdict", name), self.rules.timeout)
+            await kernel.run(_call("write_verdict", name, verdict), self.rules.timeout)
         except (CodeFailed, KernelLost) as accident:
             self._note(f"checking {name}: {accident}")
             cause = "never-finishes" if isinstance(accident, TimedOut) else "crashes"
             self.answers[name] = Answer(name, INCORRECT, cause)
             raise StartAgain from accident
-        status, misconception, message = json.loads(verdict)
+        status, misconception, message = json.loads(verdict.read_bytes())
         self.answers[name] = answer = Answer(name, status, misconception)
         if status == INCORRECT and answer not in self.specimens:
-            self.specimens[answer] = Specimen(message, await self._draw(kernel, name))
+            self.specimens[answer] = Specimen(message, await self._draw(kernel, name, scratch))
 
-    async def _draw(self, kernel: Kernel, name: str) -> bytes | None:
+    async def _draw(self, kernel: Kernel, name: str, scratch: Path) -> bytes | None:
+        png = scratch / f"{name}.png"
+        drawing = _call("write_picture", name, self.rules.painter, png)
         try:
-            png = await kernel.evaluate(
-                _call("picture", name, self.rules.painter), OWN_CODE_SECONDS
-            )
+            await kernel.run(drawing, OWN_CODE_SECONDS)
         except CodeFailed:
             return None
         except KernelLost as accident:
             raise StartAgain from accident
-        return base64.b64decode(png) or None
+        return png.read_bytes() if png.exists() else None
 
     def _note(self, problem: str) -> None:
         self.problems[problem] = None
 
 
-def _call(function: str, *arguments: str | None) -> str:
+def _call(function: str, *arguments: str | Path) -> str:
     """A call of the examiner that needs no name of the notebook's, since any may be rebound."""
     module = f"__import__('importlib').import_module({examiner.__name__!r})"
-    return f"{module}.{function}(*{arguments!r})"
+    return f"{module}.{function}(*{[str(argument) for argument in arguments]!r})"
 
 
 def _lay_out_exercises(file: Path, folder: Path) -> None:

@@ -19,13 +19,12 @@ def split_cell(source: str, exercise_names: Container[str]) -> list[str]:
     >>> split_cell("%pip install x\\nx = 1; y = 2", exercise_names=[])
     ['x = 1', 'y = 2']
     """
-    python = TransformerManager().transform_cell(source)
     try:
         with warnings.catch_warnings(action="ignore"):  # they are the student's, not the teacher's
-            module = ast.parse(python)
+            module = ast.parse(TransformerManager().transform_cell(source))
         _restore_check(module, exercise_names)
         statements = [ast.unparse(statement) for statement in module.body]
-    except (ValueError, RecursionError, MemoryError) as error:
+    except (ValueError, RuntimeError, MemoryError) as error:  # odd bytes, or nesting without end
         raise SyntaxError(str(error)) from error
     return [statement for statement in statements if not INSTALLS_PACKAGES.match(statement)]
 

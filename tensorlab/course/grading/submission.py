@@ -13,7 +13,7 @@ MAX_NOTEBOOK_BYTES = 100 * 2**20
 NOTEBOOK_KEY = re.compile(r'\s*\{\s*"(cells|metadata|nbformat|nbformat_minor)"\s*:')
 START_OF_CELLS = re.compile(r'"cells"\s*:\s*\[\s*')
 BETWEEN_CELLS = re.compile(r"\s*,?\s*")
-NAME_LINE = re.compile(r"^[ \t]*student[ \t]*=(?!=)(.*)", re.MULTILINE)
+NAME_LINE = re.compile(r"^[^\S\n]*student[^\S\n]*=(?!=)(.*)", re.MULTILINE)
 ANSWER_NAME = re.compile(r"\bdef\s+(\w+)|\bcheck\(\s*(\w+)")
 TITLE = re.compile(r"# (\d\d) · ")
 
@@ -142,7 +142,8 @@ def _as_name(text: str) -> str:
     ['Ada', 'Ada Byron', '李雷', '']
     """
     try:
-        return str(ast.literal_eval(text.strip())).strip()
+        name = ast.literal_eval(text.strip())
+        return "" if name in (None, ...) else str(name).strip()
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         typed = text.partition("#")[0].strip()
         return "" if typed.startswith("input(") else typed.strip("\"'“”‘’ ")

@@ -28,8 +28,8 @@ from tensorlab.core.tensor import Tensor
 from tensorlab.namespaces import (
     accelerator, backends, cuda, get_default_device, linalg, mps, random, set_default_device,
 )
-from tensorlab.omissions import explain_missing_name as __getattr__
-from tensorlab.ops import methods as _methods  # importing it gives Tensor its methods
+from tensorlab.omissions import explain_missing_name as __getattr__  # noqa: F401
+from tensorlab.ops import methods as _methods  # noqa: F401 - importing it gives Tensor its methods
 
 # Making tensors
 from tensorlab.ops.creation import (
@@ -122,3 +122,47 @@ log_, nan_to_num_, neg_, rad2deg_ = Tensor.log_, Tensor.nan_to_num_, Tensor.neg_
 reciprocal_, relu_, round_, rsqrt_ = Tensor.reciprocal_, Tensor.relu_, Tensor.round_, Tensor.rsqrt_
 sigmoid_, sin_, sinh_, sqrt_ = Tensor.sigmoid_, Tensor.sin_, Tensor.sinh_, Tensor.sqrt_
 square_, tan_, tanh_, trunc_ = Tensor.square_, Tensor.tan_, Tensor.tanh_, Tensor.trunc_
+
+__all__ = [
+    "BoolTensor", "ByteTensor", "CharTensor", "DoubleTensor", "FloatTensor", "Generator",
+    "HalfTensor", "IntTensor", "LongTensor", "ShortTensor", "Size", "Tensor", "abs", "abs_",
+    "absolute", "accelerator", "acos", "acos_", "add", "addcdiv", "addcmul", "addmm", "all",
+    "allclose", "amax", "amin", "any", "arange", "arccos", "arcsin", "arctan", "argmax", "argmin",
+    "argsort", "argwhere", "as_strided", "as_strided_", "as_tensor", "asarray", "asin", "asin_",
+    "atan", "atan2", "atan_", "autograd", "backends", "bernoulli", "bincount", "bitwise_and",
+    "bitwise_left_shift", "bitwise_not", "bitwise_or", "bitwise_right_shift", "bitwise_xor", "bmm",
+    "bool", "broadcast_shapes", "broadcast_tensors", "broadcast_to", "can_cast", "cat", "ceil",
+    "ceil_", "channels_last", "channels_last_3d", "chunk", "clamp", "clamp_", "clip", "clone",
+    "column_stack", "concat", "concatenate", "contiguous_format", "cos", "cos_", "cosh", "cosh_",
+    "count_nonzero", "cross", "cuda", "cumprod", "cumsum", "default_generator", "deg2rad",
+    "deg2rad_", "det", "detach", "detach_", "device", "diag", "diag_embed", "diagonal", "diff",
+    "digamma", "dist", "div", "divide", "dot", "double", "dtype", "e", "einsum", "empty",
+    "empty_like", "empty_strided", "enable_grad", "eq", "equal", "erf", "erf_", "erfc", "erfc_",
+    "erfinv", "exp", "exp2", "exp2_", "exp_", "expm1", "expm1_", "eye", "fill", "fill_", "finfo",
+    "flatten", "flip", "fliplr", "flipud", "float", "float16", "float32", "float64", "floor",
+    "floor_", "floor_divide", "fmod", "frac", "frac_", "from_dlpack", "from_numpy", "frombuffer",
+    "full", "full_like", "gather", "ge", "get_default_device", "get_default_dtype", "get_rng_state",
+    "greater", "greater_equal", "gt", "half", "hstack", "iinfo", "index_add", "index_put",
+    "index_put_", "index_select", "inf", "inference_mode", "initial_seed", "int", "int8", "int16",
+    "int32", "int64", "inverse", "is_floating_point", "is_grad_enabled", "is_tensor", "isclose",
+    "isfinite", "isin", "isinf", "isnan", "kthvalue", "layout", "le", "lerp", "less", "less_equal",
+    "lgamma", "linalg", "linspace", "log", "log1p", "log1p_", "log2", "log2_", "log10", "log10_",
+    "log_", "log_softmax", "logaddexp", "logical_and", "logical_not", "logical_or", "logical_xor",
+    "logspace", "logsumexp", "long", "lt", "manual_seed", "masked_fill", "masked_select", "matmul",
+    "max", "maximum", "mean", "median", "memory_format", "meshgrid", "min", "minimum", "mm", "mode",
+    "moveaxis", "movedim", "mps", "mul", "multinomial", "multiply", "mv", "mvlgamma", "nan",
+    "nan_to_num", "nan_to_num_", "nanmean", "nansum", "narrow", "ne", "neg", "neg_", "negative",
+    "newaxis", "no_grad", "nonzero", "norm", "normal", "not_equal", "numel", "ones", "ones_like",
+    "outer", "permute", "pi", "pow", "preserve_format", "prod", "promote_types", "quantile",
+    "rad2deg", "rad2deg_", "rand", "rand_like", "randint", "randint_like", "randn", "randn_like",
+    "random", "randperm", "ravel", "reciprocal", "reciprocal_", "relu", "relu_", "remainder",
+    "repeat_interleave", "reshape", "result_type", "roll", "rot90", "round", "round_", "row_stack",
+    "rsqrt", "rsqrt_", "rsub", "scatter", "scatter_add", "seed", "select", "set_default_device",
+    "set_default_dtype", "set_grad_enabled", "set_printoptions", "set_rng_state", "short",
+    "sigmoid", "sigmoid_", "sign", "sin", "sin_", "sinh", "sinh_", "softmax", "sort", "split",
+    "sqrt", "sqrt_", "square", "square_", "squeeze", "stack", "std", "std_mean", "strided", "sub",
+    "subtract", "sum", "swapaxes", "swapdims", "t", "take", "tan", "tan_", "tanh", "tanh_",
+    "tensor", "tensor_split", "tensordot", "tile", "topk", "trace", "transpose", "tril", "triu",
+    "true_divide", "trunc", "trunc_", "uint8", "unbind", "unflatten", "unique", "unsqueeze", "var",
+    "vstack", "where", "zero_", "zeros", "zeros_like",
+]

@@ -38,7 +38,7 @@ def node_of(tensor: Tensor) -> Node | None:
     """Where this tensor's gradient is to be sent, if anywhere."""
     node = grad_fn(tensor)
     if node is None and tensor._requires_grad:
-        node = tensor._accumulator and tensor._accumulator()
+        node = tensor._accumulator() if tensor._accumulator else None
         if node is None:
             node = AccumulateGrad(tensor)
             tensor._accumulator = weakref.ref(node)

@@ -38,7 +38,7 @@ def backward(
     targets = None if inputs is None else {_input_node(x): x for x in _listed(inputs)}
 
     def store(node: Node, gradient: Array) -> None:
-        owner = node.retained_by and node.retained_by()
+        owner = node.retained_by() if node.retained_by else None
         if targets is not None:
             owner = targets.get(node, owner)
         elif isinstance(node, AccumulateGrad) and node.variable._requires_grad:

@@ -72,18 +72,19 @@ class Generator:
         """Raw draws of 32 bits, or of 64 with the high word first."""
         if bits == 64:
             pairs = self.words(2 * count)
-            return pairs[0::2] << 32 | pairs[1::2]
+            return np.asarray(pairs[0::2] << 32 | pairs[1::2])
         words: Array = self._twister.randint(0, 2**32, count, dtype=np.uint32)
         return words.astype(np.uint64)
 
     def uniform(self, count: int, dtype: np.dtype[Any]) -> Array:
         """Numbers from 0 to just under 1: as many low bits of a draw as the dtype can hold."""
         bits, digits, kind = (64, 53, np.float64) if dtype == np.float64 else (32, 24, np.float32)
-        return (self.words(count, bits) % 2**digits).astype(kind) / 2**digits
+        return np.asarray(self.words(count, bits) % 2**digits / 2**digits, kind)
 
     def integers(self, count: int, low: int, high: int) -> Array:
         span = high - low
-        return (self.words(count, 64 if span >= 2**28 else 32) % span).astype(np.int64) + low
+        draws = self.words(count, 64 if span >= 2**28 else 32)
+        return np.asarray(draws % span, np.int64) + low
 
     def permutation(self, count: int) -> list[int]:
         items = list(range(count))

@@ -17,6 +17,7 @@ from tensorlab.core import errors, layouts
 from tensorlab.core.broadcasting import broadcast
 from tensorlab.core.dtypes import Array
 from tensorlab.core.geometry import Geometry, Shape
+from tensorlab.core.results import fresh
 from tensorlab.core.tensor import Tensor
 
 # For each dimension that an index picks from, the tensor of positions or the mask.
@@ -70,7 +71,7 @@ def apply_index(geometry: Geometry, parts: tuple[Any, ...]) -> tuple[Geometry, P
             dim += unnamed
         else:
             if not part.ndim:  # a lone True or False: add a dimension, and keep it or not
-                geometry, part = geometry.unsqueeze(dim), part.unsqueeze(0)
+                geometry, part = geometry.unsqueeze(dim), fresh(np.flatnonzero(part.item()))
             picks[dim] = part
             dim += _dims_named(part)
     return geometry, picks
@@ -108,7 +109,9 @@ class Selection:
         # The picked dimensions replace their neighbours if they are adjacent, or else go first.
         self.start = dims[0] if dims[-1] - dims[0] == len(dims) - 1 else 0
         self.shape = self._with_picked(geometry.shape, self.picked_shape)
-        self._check_bounds()
+        for dim, array in self.positions.items():
+            if not geometry.shape[dim] and 0 not in self.picked_shape:
+                raise errors.index_out_of_bounds(int(array.flat[0]), dim, 0)
 
     @property
     def for_numpy(self) -> tuple[Any, ...]:
@@ -120,13 +123,13 @@ class Selection:
 
     def result_geometry(self) -> Geometry:
         """The copy keeps the stride order of the source, and then of the positions."""
-        zeros = (0,) * len(self.source.shape)
-        operands = [self._with_picked(self.source.strides, (0,) * len(self.picked_shape))]
+        strides = self._with_picked(self.source.strides, (0,) * len(self.picked_shape))
+        operands = [Geometry(self.shape, strides)]
+        lined_up = self._with_picked((1,) * len(self.source.shape), self.picked_shape)
         for array in self.positions.values():
-            stretched = np.broadcast_to(array, self.picked_shape)
-            strides = tuple(stride // array.itemsize for stride in stretched.strides)
-            operands.append(self._with_picked(zeros, strides))
-        return layouts.packed(self.shape, layouts.stride_order(self.shape, operands))
+            own = Geometry(array.shape, tuple(step // array.itemsize for step in array.strides))
+            operands.append(own.expand(self.picked_shape).view(lined_up))
+        return layouts.combined(*operands)
 
     def _index(self, positions: dict[int, Array]) -> tuple[Any, ...]:
         return tuple(positions.get(dim, slice(None)) for dim in range(len(self.source.shape)))
@@ -135,12 +138,11 @@ class Selection:
         rest = [item for dim, item in enumerate(per_dim) if dim not in self.positions]
         return (*rest[: self.start], *picked, *rest[self.start :])
 
-    def _check_bounds(self) -> None:
+    def check_bounds(self) -> None:
         for dim, array in self.positions.items():
             size = self.source.shape[dim]
-            used = 0 not in (self.shape if size else self.picked_shape)
             outside = array[(array < -size) | (array >= size)]
-            if used and outside.size:
+            if outside.size and 0 not in self.shape:
                 raise errors.index_out_of_bounds(int(outside[0]), dim, size)
 
 

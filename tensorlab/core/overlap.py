@@ -1,8 +1,10 @@
 """PyTorch's checks that a write does not trip over itself.
 
-They catch only the cases that are quick to see. In the others PyTorch's result is undefined;
-ours is as if the source had been copied first.
+They catch only the cases that are quick to see. Where a source overlaps the target unseen,
+PyTorch's result is undefined; ours is as if the source had been copied first.
 """
+
+from functools import lru_cache
 
 from tensorlab.core.geometry import Geometry
 from tensorlab.core.layouts import is_dense
@@ -15,6 +17,17 @@ def is_expanded(geometry: Geometry) -> bool:
     if 0 not in strides or 0 in shape:
         return False
     return any(size > 1 and stride == 0 for size, stride in zip(shape, strides, strict=True))
+
+
+@lru_cache(maxsize=1024)
+def may_repeat_slots(geometry: Geometry) -> bool:
+    """Whether some stride is too short to clear everything that the shorter ones reach."""
+    reach = 0
+    for stride, size in sorted(zip(geometry.strides, geometry.shape, strict=True)):
+        if size > 1 and stride <= reach:
+            return True
+        reach += (size - 1) * stride
+    return False
 
 
 def refuse_expanded(target: Tensor) -> None:

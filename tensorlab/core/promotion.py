@@ -20,8 +20,8 @@ NUMBERS = (int, float, np.integer, np.floating, np.bool_)
 def promote_types(type1: DType, type2: DType) -> DType:
     """The smallest dtype of the higher category that can hold both.
 
-    >>> torch.promote_types(torch.int64, torch.float32), torch.promote_types(torch.uint8, torch.int8)
-    (torch.float32, torch.int16)
+    >>> torch.promote_types(torch.uint8, torch.int8)
+    torch.int16
     """
     if type1.category != type2.category:
         return type1 if type1.category > type2.category else type2

@@ -23,7 +23,7 @@ def allocate(geometry: Geometry, dtype: DType) -> Tensor:
 
 
 def fresh(values: Any, geometry: Geometry | None = None) -> Tensor:
-    """A tensor with these values on a storage of its own; contiguous, unless `geometry` is given."""
+    """A tensor with these values on its own storage; contiguous, unless `geometry` is given."""
     values = np.asarray(values)
     contiguous = Geometry.contiguous(values.shape)
     geometry = geometry or contiguous

@@ -78,7 +78,8 @@ def div(
 ) -> Tensor:
     """`input / other`: floats, unless `rounding_mode` is "floor" or "trunc". Gives a copy.
 
-    >>> torch.div(torch.tensor([-7, 7]), 2), torch.div(torch.tensor([-7, 7]), 2, rounding_mode="trunc")
+    >>> x = torch.tensor([-7, 7])
+    >>> torch.div(x, 2), torch.div(x, 2, rounding_mode="trunc")
     (tensor([-3.5000,  3.5000]), tensor([-3,  3]))
     """
     if rounding_mode is None:
@@ -109,6 +110,7 @@ def remainder(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
     >>> torch.remainder(torch.tensor([-7, 7]), 3)
     tensor([2, 1])
     """
+    refusals.require_a_tensor("remainder", input, other)
     return _whole_division("remainder", np.remainder, input, other, out)
 
 
@@ -153,6 +155,7 @@ def pow(input: Operand, exponent: Operand, *, out: Out = None) -> Tensor:
     >>> torch.pow(torch.tensor([2, 3]), 2)
     tensor([4, 9])
     """
+    refusals.require_a_tensor("pow", input, exponent)
     if common_dtype((input, exponent)).is_floating_point:
         return elementwise(np.power, input, exponent, out=out)
     if isinstance(exponent, Tensor):

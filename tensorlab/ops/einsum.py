@@ -92,7 +92,7 @@ def _contracted(a: Tensor, b: Tensor, summed: list[int]) -> Tensor:
         return a * b
     for dim in summed:
         if a.size(dim) != b.size(dim):
-            a, b = a.sum(dim, True, dtype=a.dtype), b.sum(dim, True, dtype=b.dtype)
+            a, b = a.sum(dim, True), b.sum(dim, True)
     others = [dim for dim in range(a.ndim) if dim not in summed]
     batch = [dim for dim in others if a.size(dim) == b.size(dim)]
     rows = [dim for dim in others if dim not in batch and b.size(dim) == 1]

@@ -1,4 +1,4 @@
-"""What all element-by-element operations share: one dtype, one shape, and a place for the result."""
+"""What all element-by-element operations share: a dtype, a shape, and a place for the result."""
 
 from __future__ import annotations
 
@@ -11,13 +11,14 @@ import numpy as np
 from tensorlab.core import dtypes, layouts, overlap
 from tensorlab.core.dtypes import DType
 from tensorlab.core.geometry import Geometry
-from tensorlab.core.promotion import common_dtype, working
+from tensorlab.core.promotion import common_dtype, floating, working
 from tensorlab.core.results import Out, allocate, fresh, prepare_out
 from tensorlab.core.storage import refuse_absurd_size
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.signatures import Operand
 
 Formula = Callable[..., Any]
+MOST_READABLE = 2**14
 
 
 def elementwise(
@@ -31,6 +32,17 @@ def elementwise(
     return apply(formula, operands, working(result_dtype), result_dtype, out)
 
 
+def transcendental(formula: Formula, *operands: Operand, out: Out = None) -> Tensor:
+    """`elementwise` for a sine, a logarithm or the like, whose result is always floating.
+
+    numpy's float32 routines give up the last digit for speed, so that log10(100) is 2.0000002.
+    PyTorch's do not. For a tensor small enough to be read, we get that digit from float64.
+    """
+    dtype = floating(common_dtype(operands))
+    small = all(x.numel() <= MOST_READABLE for x in operands if isinstance(x, Tensor))
+    return apply(formula, operands, dtypes.float64 if small else working(dtype), dtype, out)
+
+
 def predicate(formula: Formula, *operands: Operand, out: Out = None) -> Tensor:
     """Ask a yes-or-no question of each element."""
     return apply(formula, operands, common_dtype(operands), dtypes.bool_, out)
@@ -42,18 +54,40 @@ def apply(
     tensors = [operand for operand in operands if isinstance(operand, Tensor)]
     geometry = layouts.combined(*[tensor._geometry for tensor in tensors])
     refuse_absurd_size(math.prod(geometry.shape), dtype)
-    arrays = [as_array(operand, compute_in) for operand in operands]
     if out is not None:
         _check_out(out, tensors, geometry)
         prepare_out(out, geometry, dtype)
-    elif geometry == Geometry.contiguous(geometry.shape):
-        return fresh(np.asarray(formula(*arrays), dtype.numpy), geometry)
-    else:
+        if overlap.may_repeat_slots(out._geometry):
+            return _row_by_row(formula, operands, compute_in, out)
+    arrays = [as_array(operand, compute_in) for operand in operands]
+    if out is None:
+        if geometry == Geometry.contiguous(geometry.shape):
+            return fresh(np.asarray(formula(*arrays), dtype.numpy), geometry)
         out = allocate(geometry, dtype)
     if isinstance(formula, np.ufunc):
         formula(*arrays, out=out._window(), casting="unsafe")  # in place, with no temporary
     else:
         out._window()[...] = formula(*arrays)
+    return out
+
+
+def _row_by_row(
+    formula: Formula, operands: tuple[Operand, ...], compute_in: DType, out: Tensor
+) -> Tensor:
+    """Write to a tensor whose elements share slots, such as the windows of an `unfold`.
+
+    PyTorch goes through the rows in storage order, so a shared slot is changed once for each of
+    its elements. numpy would read them all first.
+    """
+    shape, strides, _ = out._geometry
+    order = [dim for dim in layouts.stride_order(shape, [strides]) if shape[dim] != 1]
+    outer = order[:0:-1]
+    sources = [x._window() if isinstance(x, Tensor) else as_array(x, compute_in) for x in operands]
+    for position in np.ndindex(*(shape[dim] for dim in outer)):
+        fixed = dict(zip(outer, position, strict=True))
+        row = tuple(fixed.get(dim, slice(None)) for dim in range(len(shape)))
+        values = (np.broadcast_to(x, shape)[row].astype(compute_in.numpy) for x in sources)
+        out._window()[row] = formula(*values)
     return out
 
 

@@ -11,7 +11,7 @@ from tensorlab.core.results import Out
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops import refusals
 from tensorlab.ops.defining import operation
-from tensorlab.ops.elementwise import elementwise
+from tensorlab.ops.elementwise import elementwise, transcendental
 
 
 @operation(input=lambda grad, result: grad * result)
@@ -21,7 +21,7 @@ def exp(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.exp(torch.tensor([0.0, 1.0]))
     tensor([1.0000, 2.7183])
     """
-    return elementwise(np.exp, input, out=out, dtype=floating)
+    return transcendental(np.exp, input, out=out)
 
 
 @operation(input=lambda grad, result: grad * result * math.log(2))
@@ -31,7 +31,7 @@ def exp2(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.exp2(torch.tensor([0.0, 3.0]))
     tensor([1., 8.])
     """
-    return elementwise(np.exp2, input, out=out, dtype=floating)
+    return transcendental(np.exp2, input, out=out)
 
 
 @operation(input=lambda grad, result: grad * (result + 1))
@@ -41,7 +41,7 @@ def expm1(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.expm1(torch.tensor([1e-10]))
     tensor([1.0000e-10])
     """
-    return elementwise(np.expm1, input, out=out, dtype=floating)
+    return transcendental(np.expm1, input, out=out)
 
 
 @operation(input=lambda grad, input: grad / input)
@@ -51,7 +51,7 @@ def log(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.log(torch.tensor([1.0, 0.0, -1.0]))
     tensor([0., -inf, nan])
     """
-    return elementwise(np.log, input, out=out, dtype=floating)
+    return transcendental(np.log, input, out=out)
 
 
 @operation(input=lambda grad, input: grad / (input * math.log(2)))
@@ -61,7 +61,7 @@ def log2(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.log2(torch.tensor([1.0, 8.0]))
     tensor([0., 3.])
     """
-    return elementwise(np.log2, input, out=out, dtype=floating)
+    return transcendental(np.log2, input, out=out)
 
 
 @operation(input=lambda grad, input: grad / (input * math.log(10)))
@@ -71,7 +71,7 @@ def log10(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.log10(torch.tensor([1.0, 100.0]))
     tensor([0., 2.])
     """
-    return elementwise(np.log10, input, out=out, dtype=floating)
+    return transcendental(np.log10, input, out=out)
 
 
 @operation(input=lambda grad, input: grad / (input + 1))
@@ -81,7 +81,7 @@ def log1p(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.log1p(torch.tensor([1e-10]))
     tensor([1.0000e-10])
     """
-    return elementwise(np.log1p, input, out=out, dtype=floating)
+    return transcendental(np.log1p, input, out=out)
 
 
 @operation(input=lambda grad, result: grad / (2 * result))

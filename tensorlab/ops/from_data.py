@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 import warnings
 from collections.abc import Sequence
 from typing import Any
@@ -68,7 +69,8 @@ def _read_nested(data: Any, dtype: DType | None) -> Array:
     if dtype.category is dtypes.Category.INTEGER and numbers:
         if any(kind.is_floating_point for kind in found):
             numbers = [int(fitted(number, dtypes.int64)) for number in numbers]
-        fitted(min(numbers), dtype), fitted(max(numbers), dtype)
+        for extreme in (min(numbers), max(numbers)):
+            fitted(extreme, dtype)
         return np.array(numbers, np.int64).astype(dtype.numpy).reshape(shape)
     with np.errstate(all="ignore"):
         return np.array(numbers, dtype.numpy).reshape(shape)
@@ -89,7 +91,7 @@ def _flattened(data: Any) -> tuple[Shape, list[Any]]:
                     "A tensor is a full grid, so all rows must be equally long: pad the short ones."
                 )
         shape.append(size)
-        as_shape(shape), refuse_absurd_size(len(level) * size, dtypes.float64)
+        refuse_absurd_size(math.prod(as_shape(shape)), dtypes.float64)
         level = [inner for item in level for inner in item]
     for leaf in level:
         if isinstance(leaf, Tensor) and leaf.numel() != 1:

@@ -52,6 +52,12 @@ def logical_not(input: Tensor, *, out: Out = None) -> Tensor:
     return predicate(np.logical_not, input, out=out)
 
 
+def _on_bits(formula: np.ufunc, input: Operand, other: Operand, out: Out) -> Tensor:
+    refusals.require_a_tensor(formula.__name__, input, other)
+    refusals.refuse_floating(formula.__name__, input, other)
+    return elementwise(formula, input, other, out=out)
+
+
 @operation()
 def bitwise_and(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
     """`input & other`, bit by bit. Gives a copy.
@@ -59,8 +65,7 @@ def bitwise_and(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
     >>> torch.bitwise_and(torch.tensor([4, 6]), 2)
     tensor([0, 2])
     """
-    refusals.refuse_floating("bitwise_and", input, other)
-    return elementwise(np.bitwise_and, input, other, out=out)
+    return _on_bits(np.bitwise_and, input, other, out)
 
 
 @operation()
@@ -70,8 +75,7 @@ def bitwise_or(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
     >>> torch.bitwise_or(torch.tensor([4, 6]), 2)
     tensor([6, 6])
     """
-    refusals.refuse_floating("bitwise_or", input, other)
-    return elementwise(np.bitwise_or, input, other, out=out)
+    return _on_bits(np.bitwise_or, input, other, out)
 
 
 @operation()
@@ -81,8 +85,7 @@ def bitwise_xor(input: Operand, other: Operand, *, out: Out = None) -> Tensor:
     >>> torch.bitwise_xor(torch.tensor([4, 6]), 2)
     tensor([6, 4])
     """
-    refusals.refuse_floating("bitwise_xor", input, other)
-    return elementwise(np.bitwise_xor, input, other, out=out)
+    return _on_bits(np.bitwise_xor, input, other, out)
 
 
 @operation()
@@ -92,8 +95,7 @@ def bitwise_left_shift(input: Operand, other: Operand, *, out: Out = None) -> Te
     >>> torch.bitwise_left_shift(torch.tensor([4, 6]), 2)
     tensor([16, 24])
     """
-    refusals.refuse_floating("bitwise_left_shift", input, other)
-    return elementwise(np.left_shift, input, other, out=out)
+    return _on_bits(np.left_shift, input, other, out)
 
 
 @operation()
@@ -103,8 +105,7 @@ def bitwise_right_shift(input: Operand, other: Operand, *, out: Out = None) -> T
     >>> torch.bitwise_right_shift(torch.tensor([4, 6]), 2)
     tensor([1, 1])
     """
-    refusals.refuse_floating("bitwise_right_shift", input, other)
-    return elementwise(np.right_shift, input, other, out=out)
+    return _on_bits(np.right_shift, input, other, out)
 
 
 @operation()

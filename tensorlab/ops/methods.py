@@ -53,7 +53,7 @@ from tensorlab.ops.views import view_in_place
 
 
 class Methods:
-    def __init__(self, *args: Any, device: Any = None) -> None:
+    def __init__(self: Any, *args: Any, device: Any = None) -> None:
         typed_tensors.initialise(self, *args, device=device)
 
     # What autograd keeps on a tensor; see `tensorlab.autograd.history`.

@@ -27,7 +27,8 @@ def _order(rows: Array, descending: bool = False) -> Array:
     """The indices that sort each row. Equal elements keep their order, in either direction."""
     if not descending:
         return np.argsort(rows, axis=-1, kind="stable")
-    return rows.shape[-1] - 1 - _order(rows[..., ::-1])[..., ::-1]
+    from_the_end = _order(rows[..., ::-1])[..., ::-1]
+    return np.asarray(rows.shape[-1] - 1 - from_the_end)
 
 
 @operation(input=to_chosen)

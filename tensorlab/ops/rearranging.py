@@ -103,7 +103,7 @@ def roll(input: Tensor, shifts: Sizes, dims: Dims | None = None) -> Tensor:
 def _over_the_tiles(grad: Array, input_shape: Shape, repeats: Sequence[int]) -> Array:
     padded = (1,) * (len(repeats) - len(input_shape)) + input_shape
     tiles = grad.reshape([n for pair in zip(repeats, padded, strict=True) for n in pair])
-    return tiles.sum(tuple(range(0, tiles.ndim, 2))).reshape(input_shape)
+    return np.reshape(tiles.sum(tuple(range(0, tiles.ndim, 2))), input_shape)
 
 
 @operation(input=_over_the_tiles)

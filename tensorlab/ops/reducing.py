@@ -109,11 +109,11 @@ def choose(
     name: str,
     input: Tensor,
     dim: int,
-    find: Callable[[Array], Array],
+    find: Callable[[Array], Any],
     out: PairOut,
     keepdim: bool = True,
 ) -> Pair:
-    """Choose elements along `dim`. `find` gets them along its last axis, and gives their indices."""
+    """Choose elements along `dim`. `find` gets them as rows, and gives the chosen indices."""
     dim = wrap_dim(dim, input.ndim)
     rows = np.moveaxis(np.atleast_1d(input._window()), dim, -1)
     found = find(rows).astype(np.int64)

@@ -40,6 +40,13 @@ def require_same_dtype(operation: str, first: Tensor, second: Tensor) -> None:
         )
 
 
+def require_a_tensor(operation: str, *operands: Operand) -> None:
+    if not any(isinstance(operand, Tensor) for operand in operands):
+        raise TypeError(
+            f"{operation}() needs at least one Tensor. Python can do it for two numbers."
+        )
+
+
 def refuse_bool_subtraction(*operands: Operand) -> None:
     if any(common_dtype([operand]) is dtypes.bool_ for operand in operands):
         raise RuntimeError(

@@ -142,7 +142,7 @@ def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor, *, out: Out
     return into(out, scatter_add_(input.clone(), dim, index, src), "scatter_add")
 
 
-def _slices(values: Array, dim: int, index: Array) -> Array:
+def _slices(values: Array, dim: int, index: Array) -> Any:
     return np.atleast_1d(values)[slices_at(index, dim, values.ndim)]
 
 

@@ -35,7 +35,7 @@ def slices_at(index: Array, dim: int, ndim: int) -> tuple[Any, ...]:
 def elements_at(index: Array, dim: int) -> tuple[Any, ...]:
     """A numpy index in which each element of `index` replaces its own coordinate along `dim`."""
     index = np.atleast_1d(index).astype(np.int64)
-    coordinates = list(np.indices(index.shape, sparse=True))
+    coordinates: list[Array] = list(np.indices(index.shape, sparse=True))
     coordinates[dim] = index
     return tuple(coordinates)
 

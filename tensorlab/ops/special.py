@@ -7,17 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from tensorlab.core.promotion import floating
 from tensorlab.core.results import Out
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.defining import operation
-from tensorlab.ops.elementwise import elementwise
+from tensorlab.ops.elementwise import transcendental
 
 
 def _scipy() -> Any:
     from scipy import special  # slow to import, so not until it is needed
 
     return special
+
+
+def _log_gamma(x: Any) -> Any:
+    return np.where(np.isinf(x), np.inf, _scipy().gammaln(x))
 
 
 @operation(input=lambda grad, input: grad * 2 / math.sqrt(math.pi) * np.exp(-(input**2)))
@@ -27,7 +30,7 @@ def erf(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.erf(torch.tensor([0.0, 1.0]))
     tensor([0.0000, 0.8427])
     """
-    return elementwise(_scipy().erf, input, out=out, dtype=floating)
+    return transcendental(_scipy().erf, input, out=out)
 
 
 @operation(input=lambda grad, input: grad * -2 / math.sqrt(math.pi) * np.exp(-(input**2)))
@@ -37,7 +40,7 @@ def erfc(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.erfc(torch.tensor([0.0, 1.0]))
     tensor([1.0000, 0.1573])
     """
-    return elementwise(_scipy().erfc, input, out=out, dtype=floating)
+    return transcendental(_scipy().erfc, input, out=out)
 
 
 @operation(
@@ -49,7 +52,7 @@ def erfinv(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.erfinv(torch.tensor([0.0, 0.5]))
     tensor([0.0000, 0.4769])
     """
-    return elementwise(_scipy().erfinv, input, out=out, dtype=floating)
+    return transcendental(_scipy().erfinv, input, out=out)
 
 
 @operation(input=lambda grad, input: grad * _scipy().digamma(input))
@@ -59,7 +62,7 @@ def lgamma(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.lgamma(torch.tensor([1.0, 4.0]))
     tensor([0.0000, 1.7918])
     """
-    return elementwise(_scipy().gammaln, input, out=out, dtype=floating)
+    return transcendental(_log_gamma, input, out=out)
 
 
 @operation(input=lambda grad, input: grad * _scipy().polygamma(1, input))
@@ -69,7 +72,7 @@ def digamma(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.digamma(torch.tensor([1.0, 2.0]))
     tensor([-0.5772,  0.4228])
     """
-    return elementwise(_scipy().digamma, input, out=out, dtype=floating)
+    return transcendental(_scipy().digamma, input, out=out)
 
 
 @operation(
@@ -86,6 +89,6 @@ def mvlgamma(input: Tensor, p: int, *, out: Out = None) -> Tensor:
 
     def formula(x: Any) -> Any:
         constant = p * (p - 1) * math.log(math.pi) / 4
-        return constant + sum(_scipy().gammaln(x - j / 2) for j in range(p))
+        return constant + sum(_log_gamma(x - j / 2) for j in range(p))
 
-    return elementwise(formula, input, out=out, dtype=floating)
+    return transcendental(formula, input, out=out)

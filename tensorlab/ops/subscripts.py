@@ -150,6 +150,7 @@ def _places(shape: Shape, indices: Sequence[Array | None]) -> tuple[Any, ...]:
 )
 def pick(input: Tensor, indices: Indices) -> Tensor:
     selection = _selection(input._geometry, indices)
+    selection.check_bounds()
     geometry = selection.result_geometry()
     refuse_absurd_size(geometry.numel, input.dtype)
     if not geometry.numel:
@@ -164,6 +165,11 @@ def pick(input: Tensor, indices: Indices) -> Tensor:
     values=lambda grad, indices: grad[_places(grad.shape, indices)],
 )
 def put(input: Tensor, indices: Indices, values: Tensor, accumulate: bool = False) -> Tensor:
+    pickers = [picker for picker in indices if picker is not None]
+    # PyTorch takes one value under one mask to `masked_fill_`, which has fewer scruples.
+    fills_a_mask = values.numel() == 1 and len(pickers) == 1 and is_mask(pickers[0])
+    for source in () if fills_a_mask else (values, *pickers):
+        overlap.refuse_any_overlap(input, source)
     selection = _selection(input._geometry, indices)
     try:
         stretched = values.expand(selection.shape)
@@ -172,17 +178,13 @@ def put(input: Tensor, indices: Indices, values: Tensor, accumulate: bool = Fals
             f"shape mismatch: value tensor of shape {list(values.shape)} cannot be broadcast to "
             f"indexing result of shape {list(selection.shape)}."
         ) from None
-    pickers = [picker for picker in indices if picker is not None]
-    fills_a_mask = values.numel() == 1 and len(pickers) == 1 and is_mask(pickers[0])
-    if not fills_a_mask:
-        if values.dtype is not input.dtype:
-            raise RuntimeError(
-                "Index put requires the source and destination dtypes match, got "
-                f"{input.dtype.c_name} for the destination and {values.dtype.c_name} for the source. "
-                f"Convert the values with .to({input.dtype})."
-            )
-        for source in (values, *pickers):
-            overlap.refuse_any_overlap(input, source)
+    if values.dtype is not input.dtype and not fills_a_mask:
+        raise RuntimeError(
+            "Index put requires the source and destination dtypes match, got "
+            f"{input.dtype.c_name} for the destination and {values.dtype.c_name} for the source. "
+            f"Convert the values with .to({input.dtype})."
+        )
+    selection.check_bounds()
     if 0 in selection.shape:
         return input
     if accumulate:

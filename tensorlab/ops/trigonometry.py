@@ -11,7 +11,7 @@ from tensorlab.core.promotion import floating
 from tensorlab.core.results import Out
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.defining import operation
-from tensorlab.ops.elementwise import elementwise
+from tensorlab.ops.elementwise import elementwise, transcendental
 
 
 @operation(input=lambda grad, input: grad * np.cos(input))
@@ -21,7 +21,7 @@ def sin(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.sin(torch.tensor([0.0, torch.pi / 2]))
     tensor([0., 1.])
     """
-    return elementwise(np.sin, input, out=out, dtype=floating)
+    return transcendental(np.sin, input, out=out)
 
 
 @operation(input=lambda grad, input: grad * -np.sin(input))
@@ -31,7 +31,7 @@ def cos(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.cos(torch.tensor([0.0, torch.pi]))
     tensor([ 1., -1.])
     """
-    return elementwise(np.cos, input, out=out, dtype=floating)
+    return transcendental(np.cos, input, out=out)
 
 
 @operation(input=lambda grad, result: grad * (1 + result**2))
@@ -41,7 +41,7 @@ def tan(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.tan(torch.tensor([0.0, 1.0]))
     tensor([0.0000, 1.5574])
     """
-    return elementwise(np.tan, input, out=out, dtype=floating)
+    return transcendental(np.tan, input, out=out)
 
 
 @operation(input=lambda grad, input: grad / np.sqrt(1 - input**2))
@@ -51,7 +51,7 @@ def asin(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.asin(torch.tensor([1.0, 2.0]))
     tensor([1.5708,    nan])
     """
-    return elementwise(np.arcsin, input, out=out, dtype=floating)
+    return transcendental(np.arcsin, input, out=out)
 
 
 @operation(input=lambda grad, input: -grad / np.sqrt(1 - input**2))
@@ -61,7 +61,7 @@ def acos(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.acos(torch.tensor([1.0, -1.0]))
     tensor([0.0000, 3.1416])
     """
-    return elementwise(np.arccos, input, out=out, dtype=floating)
+    return transcendental(np.arccos, input, out=out)
 
 
 @operation(input=lambda grad, input: grad / (1 + input**2))
@@ -71,7 +71,7 @@ def atan(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.atan(torch.tensor([0.0, 1.0]))
     tensor([0.0000, 0.7854])
     """
-    return elementwise(np.arctan, input, out=out, dtype=floating)
+    return transcendental(np.arctan, input, out=out)
 
 
 @operation(input=lambda grad, input: grad * np.cosh(input))
@@ -81,7 +81,7 @@ def sinh(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.sinh(torch.tensor([0.0, 1.0]))
     tensor([0.0000, 1.1752])
     """
-    return elementwise(np.sinh, input, out=out, dtype=floating)
+    return transcendental(np.sinh, input, out=out)
 
 
 @operation(input=lambda grad, input: grad * np.sinh(input))
@@ -91,7 +91,7 @@ def cosh(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.cosh(torch.tensor([0.0, 1.0]))
     tensor([1.0000, 1.5431])
     """
-    return elementwise(np.cosh, input, out=out, dtype=floating)
+    return transcendental(np.cosh, input, out=out)
 
 
 @operation(input=lambda grad, result: grad * (1 - result**2))
@@ -101,7 +101,7 @@ def tanh(input: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.tanh(torch.tensor([0.0, 1.0, 9.0]))
     tensor([0.0000, 0.7616, 1.0000])
     """
-    return elementwise(np.tanh, input, out=out, dtype=floating)
+    return transcendental(np.tanh, input, out=out)
 
 
 @operation(input=lambda grad: grad * (math.pi / 180))
@@ -134,7 +134,7 @@ def atan2(input: Tensor, other: Tensor, *, out: Out = None) -> Tensor:
     >>> torch.atan2(torch.tensor([1.0]), torch.tensor([-1.0]))
     tensor([2.3562])
     """
-    return elementwise(np.arctan2, input, other, out=out, dtype=floating)
+    return transcendental(np.arctan2, input, other, out=out)
 
 
 def _squared_length(y: Any, x: Any) -> Any:

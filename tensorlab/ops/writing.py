@@ -61,6 +61,8 @@ def fill_(input: Tensor, value: Operand) -> Tensor:
     >>> torch.empty(2).fill_(7)
     tensor([7., 7.])
     """
+    if isinstance(value, Tensor):
+        overlap.refuse_expanded(input)  # PyTorch treats this form as a copy_
     input._window()[...] = one_value("fill_", value, input.dtype)
     return input
 

@@ -163,13 +163,16 @@ def test_reshaper_buttons(notebook, display):
 def test_replay_moves_only_the_last_panel_and_only_if_wanted(notebook, display, motion, moving):
     notebook.page.emulate_media(reduced_motion=motion)
     output = display('reshaper(x, "T")')
-    animated = output.locator(".canvas").evaluate(
-        """canvas => new Promise(resolve => {
-            const count = () => resolve(canvas.getAnimations({subtree: true}).length);
-            new MutationObserver(count).observe(canvas, {childList: true});
-            [...canvas.parentNode.querySelectorAll("button")].at(-1).click();
-        })"""
+    canvas = output.locator(".canvas")
+    canvas.evaluate(
+        """canvas => {
+            const moving = () => canvas.getAnimations({subtree: true});
+            const count = () => canvas.dataset.moving = moving().length;
+            new MutationObserver(count).observe(canvas.firstChild, {attributes: true});
+        }"""
     )
+    output.get_by_role("button", name="replay").click()
+    animated = int(output.locator("[data-moving]").get_attribute("data-moving"))
     assert animated == moving
 
 

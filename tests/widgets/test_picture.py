@@ -97,7 +97,7 @@ def test_torch7_counts_from_one(x):
 def test_a_write_is_marked_with_the_old_value(draw, x):
     picture = draw(x)
     x[1, 2] = 99
-    assert "A later write changed 1 slot" in repr(picture)
+    assert "A later write changed 1 slot here (16 became 99)." in repr(picture)
     assert {(c.key, c.old, c.text) for c in picture.scene.cells() if c.old} == {("A:6", "16", "99")}
     assert_tidy(picture.scene)
 

@@ -92,7 +92,7 @@ def test_reshaper_on_numpy(x):
         np.array([True, False]),
         np.array([1 + 2j]),
         np.zeros((2,) * 12),
-        np.zeros((3, 0, 2)),
+        np.zeros((3, 0, 10**7)),
         np.linspace(-1, 1, 300).reshape(2, 3, 50),
     ],
     ids=["floats", "integers", "bool", "complex", "rank 12", "empty", "wide"],

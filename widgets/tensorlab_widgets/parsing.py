@@ -53,6 +53,19 @@ def parse_value(text: str) -> Any:
     return _value(_parse(text, "({})", "numbers such as 2, 3"))
 
 
+def parse_arguments(text: str) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """What goes between a call's brackets. Here a number may have a fraction, or be infinite.
+
+    >>> parse_arguments("-0.5, inf, dim=(0, 1)")
+    ((-0.5, inf), {'dim': (0, 1)})
+    """
+    node = _parse(text, "_({})", "arguments such as dim=0")
+    if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
+        raise InputError("Type only what goes between one pair of brackets, such as dim=0")
+    keywords = {keyword.arg or "**": _argument(keyword.value) for keyword in node.keywords}
+    return tuple(map(_argument, node.args)), keywords
+
+
 def parse_index(text: str, name: str = "x") -> tuple[Any, ...]:
     """What goes between the square brackets. A mask may mention the tensor's `name`.
 
@@ -137,6 +150,17 @@ def _value(node: ast.expr) -> Any:
         case ast.Slice(lower=start, upper=stop, step=step):
             return slice(*(_bound(part) for part in (start, stop, step)))
     return _whole_number(node)
+
+
+def _argument(node: ast.expr) -> Any:
+    match node:
+        case ast.Constant(value=float() | str() as value):
+            return value
+        case ast.Name(id="inf" | "nan" as word):
+            return float(word)
+        case ast.UnaryOp(op=ast.USub(), operand=operand) if type(_argument(operand)) is float:
+            return -_argument(operand)
+    return _value(node)
 
 
 def _bound(node: ast.expr | None) -> int | None:

@@ -21,6 +21,7 @@ from tensorlab_widgets.scene.shown import shown
 from tensorlab_widgets.scene.words import counted, sentence
 
 FORMATS = ("png", "svg", "pdf", "gif")
+MOST_CHANGES_LISTED = 3
 PIXELS_PER_INCH = 96
 PROJECTOR_SCALE = 1.5
 STILL_SHARPNESS = 1.5  # A notebook's still has this many pixels for each that it takes up.
@@ -193,11 +194,14 @@ class Picture(ABC):
         cells = [cell for cell in self._drawing.cells() if self._has_changed(cell)]
         if not cells:
             return ""
-        written = {cell.key for cell in cells if self._was_given(cell)}
-        note = f"A later write changed {counted(len(written), 'slot')} here."
+        written = {cell.key: cell for cell in cells if self._was_given(cell)}
+        note = f"A later write changed {counted(len(written), 'slot')} here"
+        if 0 < len(written) <= MOST_CHANGES_LISTED:
+            changes = [f"{self._old_texts[key]} became {c.text}" for key, c in written.items()]
+            note += f" ({', '.join(changes)})"
         if all(map(self._was_given, cells)):
-            return note
-        return f"{note} The result has been worked out again: an earlier copy would not change."
+            return f"{note}."
+        return f"{note}. The result has been worked out again: an earlier copy would not change."
 
     def _has_changed(self, cell: Cell) -> bool:
         return self._old_texts.get(cell.key, cell.text) != cell.text

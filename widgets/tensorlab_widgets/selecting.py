@@ -97,7 +97,7 @@ def _for_core(part: Any, tensor: ShownTensor) -> Any:
 def _mask(mask: Mask, tensor: ShownTensor) -> NDArray[np.bool_]:
     if tensor.numel > MOST_PICKED:
         raise InputError(f"A mask is drawn for tensors of up to {MOST_PICKED:,} elements.")
-    values = tensor.storage.values(tensor.geometry.slots())
+    values = tensor.storage.values(tensor.slots_in_order())
     # In the tensor's own precision, where float32's 0.1 equals 0.1.
     dtype = tensor.dtype if tensor.dtype.startswith("float") else None
     return np.asarray(mask.compare(np.array(values, dtype), mask.number)).reshape(tensor.shape)

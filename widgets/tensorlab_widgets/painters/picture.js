@@ -11,6 +11,23 @@ function make(tag, properties = {}, ...children) {
   return element;
 }
 
+// Replacing only the marks that changed spares the browser laying out every letter again.
+function painter(canvas) {
+  let painted = [];
+  return (svg) => {
+    const [opening, ...marks] = svg.split("\n").slice(0, -1);
+    const fresh = make("div", { innerHTML: opening }).firstChild;
+    const frame = canvas.firstChild ?? canvas.appendChild(fresh);
+    for (const { name, value } of fresh.attributes) frame.setAttribute(name, value);
+    const elements = [...frame.children];
+    elements.forEach((element, i) => {
+      if (marks[i] !== painted[i]) element.outerHTML = marks[i] ?? "";
+    });
+    frame.insertAdjacentHTML("beforeend", marks.slice(elements.length).join(""));
+    painted = marks;
+  };
+}
+
 // ---- Pointing, with the mouse or the arrow keys ----
 
 function light(canvas, caption, target) {
@@ -40,7 +57,7 @@ function nearest(cells, from, [dx, dy]) {
 }
 
 function followPointer(canvas, caption, send = () => {}) {
-  let cursor = -1; // Cells are replaced by each new picture, so the keyboard remembers a number.
+  let cursor = -1; // A new picture may replace a cell, so the keyboard remembers a number.
   let drag = null;
   const pick = (from, to) => send(from.action, [JSON.parse(from.at), JSON.parse(to.at)]);
 
@@ -228,6 +245,7 @@ function render({ model, el }) {
   const canvas = make("div", { className: "canvas", tabIndex: 0 });
   const caption = make("div", { className: "pointed mono", role: "status" });
   const root = make("div", { className: "tensorlab" }, panel, problem, canvas, caption);
+  const paint = painter(canvas);
 
   const show = () => {
     const view = model.get("view");
@@ -235,8 +253,8 @@ function render({ model, el }) {
     // The control in the user's hand may have moved on, so the answer must not move it back.
     showControls(view.controls, newest() ?? view.changed);
     problem.textContent = view.problem;
-    canvas.innerHTML = view.svg;
-    caption.textContent = "";
+    paint(view.svg);
+    light(canvas, caption, canvas.querySelector(".cell:hover"));
     if (view.changed && !view.problem) slideCells(canvas);
   };
   root.addEventListener("keydown", (event) => event.stopPropagation());

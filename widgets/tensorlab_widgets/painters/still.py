@@ -130,7 +130,7 @@ class _Painter:
         self.renderer.draw_path(pen, placed, self.to_canvas, self._rgb(box.fill))
 
     def _arc(self, arc: Arc) -> None:
-        pen = self._pen(arc.colour, width=1.7)
+        pen = self._pen(arc.colour, width=arc.weight)
         pen.set_alpha(arc.opacity)
         curve = Path(arc.points(), [Path.MOVETO, Path.CURVE3, Path.CURVE3])
         self.renderer.draw_path(pen, curve, self.to_canvas)

@@ -18,13 +18,14 @@ SCRIPT = Path(__file__).with_name("picture.js").read_text(encoding="utf-8")
 
 
 def to_svg(scene: Scene, description: str, scale: float = 1) -> str:
-    """An `<svg>` element that `picture.css` styles and `picture.js` brings to life."""
-    return (
+    """An `<svg>` element with a line for each mark, so that `picture.js` can tell which changed."""
+    opening = (
         f'<svg role="img" aria-label="{escape(description)}"'
         f' width="{scene.width * scale:.0f}" height="{scene.height * scale:.0f}"'
         f' viewBox="0 0 {scene.width:.0f} {scene.height:.0f}">'
-        f"{''.join(map(_element, scene.marks()))}</svg>"
     )
+    lines = [opening, *map(_element, scene.marks()), "</svg>"]
+    return "\n".join(line.replace("\n", "&#10;") for line in lines)
 
 
 def to_html(scene: Scene, description: str, scale: float = 1) -> str:
@@ -103,7 +104,7 @@ def _arc(arc: Arc) -> str:
     curve = f'<path d="M{start} Q{control} {end}" fill="none" stroke="{colour}"/>'
     corners = " ".join(f"{x:.1f},{y:.1f}" for x, y in arc.arrowhead())
     head = f'<polygon points="{corners}" fill="{colour}"/>' if arc.arrow else ""
-    return f'<g class="arc" stroke-width="1.7" opacity="{arc.opacity}">{curve}{head}</g>'
+    return f'<g class="arc" stroke-width="{arc.weight}" opacity="{arc.opacity}">{curve}{head}</g>'
 
 
 def _image(image: Image) -> str:

@@ -72,6 +72,7 @@ class Arc(NamedTuple):
     colour: str
     faint: bool = False
     arrow: bool = True
+    weight: float = 1.7
 
     @property
     def opacity(self) -> float:

@@ -4,7 +4,7 @@ A long strip wraps like a line of text, and so does a hop: it leaves one row at 
 comes in again on another.
 """
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from tensorlab_widgets.scene.cells import (
@@ -20,7 +20,7 @@ from tensorlab_widgets.scene.cells import (
 from tensorlab_widgets.scene.folding import MOST_CELLS, Line, drawn, fold
 from tensorlab_widgets.scene.fonts import text_width
 from tensorlab_widgets.scene.layout import PAGE_WIDTH, Scene, column, row
-from tensorlab_widgets.scene.marks import Arc, Box
+from tensorlab_widgets.scene.marks import Arc, Box, Span
 from tensorlab_widgets.scene.shown import ShownStorage
 from tensorlab_widgets.scene.words import label
 
@@ -58,14 +58,21 @@ def strip(
     caption: str = "",
     width: float = PAGE_WIDTH,
     budget: int = MOST_CELLS,
+    notes: Mapping[int, Span] | None = None,
+    outside: Sequence[int] = (),
 ) -> Scene:
-    """Folding spares the ends of `hops` and the slots in `keep`. `lanes` reserves room for hops."""
+    """Folding spares the ends of `hops` and the slots in `keep`. `lanes` reserves room for hops.
+
+    `notes` go under their slots, and the slots in `outside` are drawn beyond the storage's ends.
+    """
     name = label(caption or f"storage {storage.letter}", colour="muted")
     if storage.size == 0:
         return row(name, label("has no slots", colour="muted"), gap=4)
-    line = _slots_to_draw(storage.size, keep, hops, budget)
+    line = _extended(_slots_to_draw(storage.size, keep, hops, budget), outside)
     texts = slot_texts(storage, drawn(line))
-    size = cell_width(texts.values(), storage.size - 1 + storage.first_index)
+    notes = notes or {}
+    longest = max([storage.size - 1 + storage.first_index, *outside], key=lambda n: len(str(n)))
+    size = cell_width([*texts.values(), *(note.text for note in notes.values())], longest)
     rows = _wrapped(line, size, width)
     places = {
         slot: (number, x + size / 2)
@@ -75,7 +82,7 @@ def strip(
     }
     parts = []
     for number, slots in enumerate(rows):
-        cells = _row_of_slots(storage, slots, texts, size)
+        cells = _row_of_slots(storage, slots, texts, size, notes)
         sky = _sky(_flights(hops, places, number, cells.width), lanes, cells.width)
         parts.append(column(sky, cells, gap=0))
     body = column(*parts, gap=6)
@@ -102,6 +109,15 @@ def _slots_to_draw(size: int, keep: Iterable[int], hops: Sequence[Hop], budget: 
     return fold(size, room, [*ends, 0, size - 1, *some])
 
 
+def _extended(line: Line, outside: Sequence[int]) -> Line:
+    if not outside:
+        return line
+    extended: Line = []
+    for slot in sorted([*drawn(line), *outside]):
+        extended += [slot] if not extended or extended[-1] == slot - 1 else [None, slot]
+    return extended
+
+
 def _wrapped(line: Line, size: float, width: float) -> list[Line]:
     rows: list[Line] = [[]]
     for slot in line:
@@ -111,7 +127,13 @@ def _wrapped(line: Line, size: float, width: float) -> list[Line]:
     return rows
 
 
-def _row_of_slots(storage: ShownStorage, slots: Line, texts: dict[int, str], size: float) -> Scene:
+def _row_of_slots(
+    storage: ShownStorage,
+    slots: Line,
+    texts: dict[int, str],
+    size: float,
+    notes: Mapping[int, Span],
+) -> Scene:
     scene = Scene()
     for slot, x in zip(slots, positions(slots, size), strict=True):
         if slot is None:
@@ -121,6 +143,8 @@ def _row_of_slots(storage: ShownStorage, slots: Line, texts: dict[int, str], siz
         cell = slot_cell(storage, slot, texts[slot], x, 0, size)
         scene.add(cell._replace(name=f"slot {number} of storage {storage.letter}"))
         scene.add(centred(str(number), x + size / 2, CELL_SIZE + CELL_GAP + 8, "muted"))
+        if note := notes.get(slot):
+            scene.add(centred(note.text, x + size / 2, CELL_SIZE + 29, note.colour, size=13))
     return scene
 
 

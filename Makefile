@@ -4,6 +4,8 @@ PYTHON ?= python3
 VENV ?= .venv
 NOTEBOOKS ?= notebooks/*.ipynb
 BIN := $(VENV)/bin
+INSTALL := @echo "Installing into $(VENV). The first time takes a minute or two."; \
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 export PATH := $(abspath $(BIN)):$(PATH)
 
 .PHONY: lab test lint bench notebooks gallery site dist oracle
@@ -40,10 +42,10 @@ gallery: $(VENV)/has-tensorlab
 
 # The manual and the lessons, to read at site/index.html. A broken link is an error.
 site: $(VENV)/has-extra-site
+	rm -rf site build/site
 	$(BIN)/python -m sphinx --quiet --fail-on-warning --fresh-env --conf-dir docs/site \
 		--doctree-dir build/doctrees . build/site
-	rm -rf site
-	cp -R build/site site
+	mv build/site site
 
 dist: $(BIN)/python
 	$(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist .
@@ -54,9 +56,9 @@ $(BIN)/python:
 	"$(PYTHON)" -m venv $(VENV)
 
 $(VENV)/has-tensorlab: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --editable .
+	$(INSTALL) .
 	touch $@
 
 $(VENV)/has-extra-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --editable ".[$*]"
+	$(INSTALL) ".[$*]"
 	touch $@ $(VENV)/has-tensorlab

@@ -4,6 +4,7 @@ project = "tensorlab"
 extensions = ["myst_nb"]
 root_doc = "docs/site/contents"
 include_patterns = ["README.md", "docs/*.md", "docs/site/*.md", "notebooks/*.ipynb"]
+exclude_patterns = [".*", "build"]
 
 myst_heading_anchors = 3
 nb_execution_mode = "off"  # the lessons carry their outputs, which the tests keep true

@@ -16,6 +16,7 @@ from tensorlab.course import copies
 from tensorlab.course.launcher import launch
 
 PAINTER = "tensorlab_widgets.cards:comparison"
+SWITCHES = ("--no-browser", "--allow-root", "--debug")  # JupyterLab options that take no value
 JOBS = min(os.cpu_count() or 1, 4)
 
 app = typer.Typer(help="Learn what a tensor is.", no_args_is_help=True, add_completion=False)
@@ -30,7 +31,7 @@ def lab(
     arguments: Annotated[
         list[str] | None,
         Argument(
-            metavar="[FOLDER]",
+            metavar="FOLDER",
             help="Where your lessons are kept: ~/tensorlab-lessons unless you say. "
             "Options such as --no-browser or --port=8890 go on to JupyterLab.",
         ),
@@ -38,9 +39,7 @@ def lab(
     fresh: Fresh = None,
 ) -> None:
     """Copy the lessons to your folder, and open the one you last worked on in JupyterLab."""
-    options = arguments or []
-    names_folder = bool(options) and not options[0].startswith("-")
-    folder = Path(options.pop(0) if names_folder else "~/tensorlab-lessons").expanduser().absolute()
+    folder, options = _folder_and_options(arguments or [])
     with _errors_in_one_line():
         lesson = _copy_lessons(folder, fresh) or copies.lesson_to_open(folder)
     echo(f"Opening {lesson.name}. To stop, press Ctrl+C here twice.")
@@ -55,7 +54,7 @@ def lessons(
 ) -> None:
     """Copy the lessons to a folder. A file that is already there is never changed."""
     with _errors_in_one_line():
-        _copy_lessons(folder.expanduser().absolute(), fresh, solutions=solutions)
+        _copy_lessons(folder.expanduser().resolve(), fresh, solutions=solutions)
 
 
 @app.command()
@@ -96,7 +95,7 @@ def grade(
             course.load(exercises)
         pile = Pile(Path(scratch), zip_encoding)
         pile.add(folder)
-        out.mkdir(parents=True, exist_ok=True)
+        _check_writable(out, ["report.html", "grades.csv", "answers.csv"])
         with Progress(*Progress.get_default_columns(), MofNCompleteColumn()) as bar:
             task = bar.add_task("Grading", total=len(pile.files))
             rules = Rules(timeout, PAINTER, exercises)
@@ -110,6 +109,17 @@ def grade(
     if results.other_files:
         echo(f"Not notebooks, so not graded: {len(results.other_files)}. The report lists them.")
     echo(f"Open {out / 'report.html'}. Beside it are grades.csv and answers.csv.")
+
+
+def _folder_and_options(arguments: list[str]) -> tuple[Path, list[str]]:
+    """Tell the folder from JupyterLab's options and their values, as in `--port 8890`."""
+    is_value = False
+    for position, argument in enumerate(arguments):
+        if not is_value and not argument.startswith("-"):
+            options = arguments[:position] + arguments[position + 1 :]
+            return Path(argument).expanduser().resolve(), options
+        is_value = argument.startswith("-") and "=" not in argument and argument not in SWITCHES
+    return Path.home() / "tensorlab-lessons", arguments
 
 
 def _copy_lessons(folder: Path, fresh: int | None, *, solutions: bool = False) -> Path | None:
@@ -127,6 +137,13 @@ def _copy_lessons(folder: Path, fresh: int | None, *, solutions: bool = False) -
     copy = copies.fresh_copy(original, folder, solutions=solutions)
     echo(f"A clean copy of lesson {fresh:02} is {copy.name}")
     return copy
+
+
+def _check_writable(folder: Path, names: list[str]) -> None:
+    """Fail now, and not after grading, if Excel still has the last results open."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in names:
+        (folder / name).open("a").close()
 
 
 @contextmanager

@@ -77,6 +77,12 @@ def test_lab_starts_with_lesson_00_in_the_home_folder(tmp_path, monkeypatch, lau
     assert launches == [(tmp_path / "tensorlab-lessons" / START, ["--port", "8890"])]
 
 
+@pytest.mark.parametrize("options", [["--no-browser"], ["--port", "8890"], ["--port=8890"]])
+def test_lab_finds_the_folder_after_jupyters_options(folder, launches, options):
+    tensorlab("lab", *options, folder / ".." / folder.name)
+    assert launches == [(folder / START, options)]
+
+
 def test_lab_opens_the_lesson_last_worked_on(folder, launches):
     write_files(folder, {SLICING: b"yesterday", VIEWS: b"last week"})
     os.utime(folder / SLICING, (2e8, 2e8))

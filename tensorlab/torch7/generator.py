@@ -31,7 +31,8 @@ class Generator:
         low, high = (whole(bound, "a bound") for bound in (1, *bounds)[-2:])
         if high < low:
             raise ValueError(f"there is no integer from {low} to {high}")
-        return self._words(count) % min(high - low + 1, _WORDS) + low
+        steps: Array = self._words(count) % min(high - low + 1, _WORDS)
+        return steps + low
 
     def _uniform(self, count: int, low: Number = 0, high: Number = 1) -> Array:
         fractions: Array = self._words(count) / _WORDS

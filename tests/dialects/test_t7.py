@@ -114,6 +114,7 @@ DAMAGED = {
     "two keys": ints(3, 1, 2) + number(1) + number(1) + ints(5, 1) + number(2),
     "cannot hash": ints(3, 1, 1, 3, 2, 0) + number(1),
     "class 'os.system' wrote its body": opening(1, "os.system") + ints(2) + string("ls"),
+    "class 'Thief' wrote": ints(3, 1, 1) + number(1) + opening(2, "Thief") + ints(3, 1),
     "PyTorch checkpoint": b"PK\x03\x04rest",
     "pickle": pickle.dumps([1], 2),
     "gzip": gzip.compress(b"data"),
@@ -199,6 +200,16 @@ def test_a_class_may_write_its_own_body():
     counter.count, counter.history = 5, [counter]
     back = torch.deserialize(torch.serialize(counter))
     assert (back.count, back.history, back.version) == (5, [back], 3)
+
+
+def test_classes_that_read_themselves_cannot_overflow_the_stack():
+    @torch.class_("Link")
+    class Link:
+        def read(self, file):
+            self.next = file.readObject()
+
+    with pytest.raises(torch.FormatError, match="nested"):
+        torch.deserialize(b"".join(opening(index, "Link") for index in range(1, 500)))
 
 
 @pytest.mark.parametrize("value", [print, {None: 1}, {(1, 2): 3}, 2**53 + 1, {"a": 1, b"a": 2}])

@@ -68,6 +68,13 @@ def test_a_lying_size_in_a_pipe_takes_no_memory():
         pipe.readObject()
 
 
+def test_a_quiet_file_can_be_read_until_its_objects_run_out():
+    file = torch.MemoryFile().quiet()
+    file.writeObject("only")
+    assert (file.seek(1).readObject(), file.hasError()) == ("only", False)
+    assert (file.readObject(), file.hasError()) == (None, True)
+
+
 def test_a_closed_file_raises_even_when_quiet():
     file = torch.MemoryFile().quiet()
     file.close()

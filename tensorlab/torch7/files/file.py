@@ -164,12 +164,14 @@ class File:
         return len(data)
 
     def readObject(self) -> Any:
-        """Read one object in the .t7 format. A damaged one raises even when quiet."""
+        """Read one object in the .t7 format. A quiet file gives None if it cannot."""
         self._require("r")
         try:
             return self._reader.read()
         except FormatError:
             self._failed = True
+            if self._quiet:
+                return None
             raise
 
     def writeObject(self, value: object) -> None:

@@ -38,7 +38,10 @@ class Reader:
             return self._tagged(self._tag())
         self._fields = Fields(self._codec)
         self._finished.clear()
-        value = self._tagged(self._tag())
+        try:
+            value = self._tagged(self._tag())
+        except RecursionError:  # classes that read their own bodies use more stack for a level
+            raise self._fields.error("objects are nested too deeply") from None
         if self._fields.doubt:
             warnings.warn(self._fields.doubt, stacklevel=3)
         return value
@@ -63,7 +66,7 @@ class Reader:
             case Tag.UNINDEXED_FUNCTION:
                 return self._function(tag, None)
         index = self._fields.index()
-        if index in self._objects and self._file.isReferenced():
+        if self._knows(index):
             self._revisited.add(index)
             return self._objects[index]
         if tag == Tag.TABLE:
@@ -81,6 +84,9 @@ class Reader:
             yield
         finally:
             self._depth -= 1
+
+    def _knows(self, index: int) -> bool:
+        return index in self._objects and bool(self._file.isReferenced())
 
     def _remember(self, value: object, index: int | None) -> None:
         if index is not None and self._file.isReferenced():
@@ -126,12 +132,13 @@ class Reader:
         return function
 
     def _body(self, complaint: str) -> Any:
+        """A table that belongs to one object or function alone."""
         if self._fields.number(INT, "an object's tag") != Tag.TABLE:
             raise self._fields.error(complaint)
-        body = self._tagged(Tag.TABLE)
-        if not isinstance(body, dict | list):
+        index = self._fields.index()
+        if self._knows(index):  # copying one table into many objects could fill any memory
             raise self._fields.error(complaint)
-        return body
+        return self._table(index)
 
     def _object(self, index: int) -> Any:
         version, name = self._version_and_name()
@@ -145,9 +152,8 @@ class Reader:
         instance: Any = UnknownObject(name, version) if cls is None else object.__new__(cls)
         fields = instance.fields if cls is None else vars(instance)
         with self._inside(instance, index):
-            if cls is not None and hasattr(cls, "read") and hasattr(cls, "write"):
-                wants_version = len(inspect.signature(instance.read).parameters) > 1
-                instance.read(self._file, *[version][:wants_version])
+            if hasattr(cls, "read"):
+                self._let_read(instance, version)
             else:
                 body = self._body(
                     f"class {name!r} wrote its body in a layout of its own, which only a "
@@ -156,6 +162,13 @@ class Reader:
                 fields.update(body if isinstance(body, dict) else enumerate(body, 1))
         self._finished.append(fields)
         return instance
+
+    def _let_read(self, instance: Any, version: int) -> None:
+        """Lua lets `read(file, version)` leave out its last parameter."""
+        if len(inspect.signature(instance.read).parameters) > 1:
+            instance.read(self._file, version)
+        else:
+            instance.read(self._file)
 
     def _version_and_name(self) -> tuple[int, str]:
         name, version = self._fields.string("a class version"), 0

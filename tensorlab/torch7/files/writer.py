@@ -92,7 +92,7 @@ class Writer:
         elif isinstance(value, Storage):
             self._numbers(LONG, value.size())
             self._codec.write(value._core.data)
-        elif hasattr(value, "read") and hasattr(value, "write"):
+        elif hasattr(type(value), "write"):
             value.write(self._file)
         else:
             self.write(dict(value.fields if unknown else vars(value)))

@@ -1,0 +1,54 @@
+"""One element of a result written out, first in names and then in values."""
+
+from collections.abc import Mapping
+
+from tensorlab_widgets.provenance.plan import Formula, Recipe, Region
+from tensorlab_widgets.scene.cells import value_text
+from tensorlab_widgets.scene.folding import Line, fold
+from tensorlab_widgets.scene.marks import Index
+from tensorlab_widgets.scene.shown import ShownTensor
+
+Operands = Mapping[str, ShownTensor]
+
+LONGEST_LINE = 88  # characters
+MOST_TERMS = 8
+
+
+def written_out(
+    result: ShownTensor, index: Index, recipe: Recipe, formula: Formula | None, operands: Operands
+) -> list[str]:
+    """Lines whose equals signs are one above another."""
+    name, value = result.element_name(index), value_text(result.values([index])[0])
+    if formula is None:
+        source, _ = _term(recipe.sources, 0, operands)
+        line = f"{name} = {value}" if source == value else f"{name} = {source} = {value}"
+        if recipe.chosen_by is None:
+            return [line]
+        return ["{}, because {} is {}".format(line, *_term([recipe.chosen_by], 0, operands))]
+    if len({source.size for source in recipe.sources}) > 1 or recipe.sources[0].size == 0:
+        return [f"{name} = {value}"]
+    places = (fold(recipe.sources[0].size, room) for room in range(MOST_TERMS, 1, -1))
+    names, values = zip(
+        *(_terms(recipe.sources, formula, operands, p) for p in places), strict=True
+    )
+    in_names = [f"{name} = {terms}" for terms in names]
+    in_values = [f"{' ' * len(name)} = {terms} = {value}" for terms in values]
+    return [_longest_that_fits(in_names), _longest_that_fits(in_values)]
+
+
+def _longest_that_fits(lines: list[str]) -> str:
+    return next((line for line in lines if len(line) <= LONGEST_LINE), lines[-1])
+
+
+def _terms(sources: list[Region], formula: Formula, operands: Operands, places: Line) -> list[str]:
+    terms = [("…", "…") if place is None else _term(sources, place, operands) for place in places]
+    sides = zip(*terms, strict=True)
+    return [formula.start + formula.between.join(side) + formula.end for side in sides]
+
+
+def _term(sources: list[Region], place: int, operands: Operands) -> tuple[str, str]:
+    """The elements at one place in each source, multiplied: by name, and by value."""
+    factors = [(operands[source.operand], source.element(place)) for source in sources]
+    names = (tensor.element_name(index) for tensor, index in factors)
+    values = (value_text(tensor.values([index])[0]) for tensor, index in factors)
+    return "×".join(names), "×".join(values)

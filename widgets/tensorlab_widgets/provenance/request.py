@@ -1,0 +1,167 @@
+"""The operations that can be drawn, and a user's arguments sorted into tensors and settings."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+import tensorlab
+from tensorlab.inspection.libraries import is_tensor
+from tensorlab_widgets.computing import computed, next_number
+from tensorlab_widgets.provenance import combining, moving, picking
+from tensorlab_widgets.provenance.plan import Call, Plan
+from tensorlab_widgets.scene.shown import ShownTensor
+
+FAMILIES: dict[str, Callable[[Call], Plan]] = {
+    "sum nansum mean prod std var median mode max min amax amin": combining.reduction,
+    "argmax argmin all any count_nonzero logsumexp norm": combining.reduction,
+    "cumsum cumprod": combining.running,
+    "matmul mm bmm mv dot": combining.matrix_product,
+    "tensordot outer": combining.contraction,
+    "cat concat concatenate": moving.cat,
+    "stack": moving.stack,
+    "split chunk unbind": moving.split,
+    "flip": moving.flip,
+    "rot90": moving.rot90,
+    "roll": moving.roll,
+    "index_select gather": picking.by_index,
+    "masked_select": picking.masked_select,
+    "where masked_fill": picking.choice,
+}
+PLANNERS = {name: planner for names, planner in FAMILIES.items() for name in names.split()}
+
+TENSOR_PARAMETERS = {"input", "tensor", "a", "b", "mat2", "vec", "vec2", "index", "mask"}
+TENSOR_PARAMETERS |= {"condition", "other", "value"}
+NUMBER_PARAMETERS = {"where": ("input", "other"), "masked_fill": ("value",)}
+SYNONYMS = {"axis": "dim", "keepdims": "keepdim"}
+# A picture needs only its tensors, so it guesses the settings that PyTorch insists on.
+GUESSES = {
+    "dim": 0,
+    "dims": (0,),
+    "shifts": 1,
+    "split_size_or_sections": 1,
+    "chunks": 2,
+    "value": 0,
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    """A call as the user made it. `tensors` has the same keys as a `Call`'s operands."""
+
+    name: str
+    tensors: dict[str, Any]
+    settings: dict[str, Any]
+
+    @staticmethod
+    def of(name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Request:
+        if name not in PLANNERS:
+            raise ValueError(f"{name!r} cannot be drawn. These can: {', '.join(PLANNERS)}")
+        arguments = _bound(name, args, kwargs)
+        members = arguments.pop("tensors", None)
+        tensors = {key: value for key, value in arguments.items() if _is_operand(name, key, value)}
+        if members is not None:
+            if not isinstance(members, list | tuple) or not members:
+                raise TypeError(f'{name} takes a list of tensors: operation("{name}", [a, b])')
+            tensors = {f"tensors {place}": member for place, member in enumerate(members)}
+        if PLANNERS[name] is combining.reduction and len(tensors) > 1:
+            raise TypeError(f"only the {name} of one tensor can be drawn, not that of two")
+        return Request(name, tensors, {}).with_settings(name, _without(arguments, tensors))
+
+    def with_settings(self, name: str, settings: Mapping[str, Any]) -> Request:
+        """The same tensors in another call."""
+        given = {_parameter(name, key): value for key, value in settings.items()}
+        if given.pop("out", None) is not None:
+            raise TypeError("a picture changes no tensor, so it takes no out=")
+        parameters = _without(_parameters(name), self.tensors | {"tensors": None})
+        if unknown := _without(given, parameters):
+            known = ", ".join(_without(parameters, {"out": None}))
+            raise TypeError(f"{name} has no setting {next(iter(unknown))!r}. It has: {known}")
+        for key, parameter in parameters.items():
+            if key not in given and (parameter.default is parameter.empty or name == "where"):
+                if key in GUESSES:
+                    given[key] = GUESSES[key]
+                elif key != "out":
+                    raise TypeError(f"{name} needs another argument, {key!r}")
+        return replace(self, name=name, settings={k: given[k] for k in parameters if k in given})
+
+    def relatives(self) -> list[str]:
+        """The operations that are offered in its place."""
+        planner = PLANNERS[self.name]
+        if planner in (moving.cat, moving.stack):
+            return list(dict.fromkeys(["cat", "stack", self.name]))
+        if planner in (combining.reduction, combining.running):
+            return [name for name, other in PLANNERS.items() if other is planner]
+        return []
+
+    def turned_into(self, name: str) -> Request:
+        kept = {key: value for key, value in self.settings.items() if key in _parameters(name)}
+        return self.with_settings(name, kept)
+
+    def call(self, operands: dict[str, ShownTensor]) -> Call:
+        """A number that stands in for a tensor is drawn as one."""
+        numbers = {
+            key: _constant(self.settings[key], next_number(operands.values()) + place)
+            for place, key in enumerate(NUMBER_PARAMETERS.get(self.name, ()))
+            if key in self.settings
+        }
+        return Call(self.name, operands | numbers, self.settings)
+
+    def written(self, names: Mapping[str, str]) -> str:
+        """As a learner would type it: by position, until the first setting that may be left out."""
+        texts = {key: _unbracketed(names[key]) for key in self.tensors}
+        members = list(texts.values())
+        texts["tensors"] = f"[{', '.join(members if len(members) < 5 else [*members[:3], '...'])}]"
+        texts |= {key: repr(value) for key, value in self.settings.items()}
+        parts, by_keyword = [], False
+        for key, parameter in _parameters(self.name).items():
+            is_optional = parameter.default is not parameter.empty
+            by_keyword |= key in ("dim", "dims") or (is_optional and key not in TENSOR_PARAMETERS)
+            if key in texts:
+                parts.append(f"{key}={texts[key]}" if by_keyword else texts[key])
+        return f"{self.name}({', '.join(parts)})"
+
+
+def _unbracketed(name: str) -> str:
+    """An expression is given brackets so that it can be indexed. As an argument it needs none."""
+    return name[1:-1] if re.fullmatch(r"\([^()]*\)", name) else name
+
+
+def _parameters(name: str) -> Mapping[str, inspect.Parameter]:
+    return inspect.signature(getattr(tensorlab, name)).parameters
+
+
+def _parameter(name: str, keyword: str) -> str:
+    """PyTorch also takes numpy's words for things."""
+    return keyword if keyword in _parameters(name) else SYNONYMS.get(keyword, keyword)
+
+
+def _bound(name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[str, Any]:
+    keywords = {_parameter(name, key): value for key, value in kwargs.items()}
+    try:
+        bound = inspect.signature(getattr(tensorlab, name)).bind_partial(*args, **keywords)
+    except TypeError as error:
+        raise TypeError(f"{name} takes {', '.join(_parameters(name))}: {error}") from None
+    return dict(bound.arguments)
+
+
+def _is_operand(name: str, key: str, value: object) -> bool:
+    if key in NUMBER_PARAMETERS.get(name, ()) and isinstance(value, int | float):
+        return False
+    return key in TENSOR_PARAMETERS or (key != "out" and is_tensor(value))
+
+
+def _constant(number: object, storage_number: int) -> ShownTensor:
+    if not isinstance(number, int | float):
+        raise TypeError(f"Expected a number or a tensor, but got {number!r}.")
+    dtype = np.array(number).dtype.name
+    return computed(repr(number), (), lambda _: number, number=storage_number, dtype=dtype)
+
+
+def _without(mapping: Mapping[str, Any], others: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in mapping.items() if key not in others}

@@ -19,6 +19,6 @@ def explain_missing_name(name: str) -> NoReturn:
                 f"for {topic}. Use PyTorch there: what you have learned here carries over."
             )
     raise AttributeError(
-        f"module 'tensorlab' has no attribute {name!r}. If PyTorch has torch.{name}, then tensorlab "
-        "leaves it out: it covers the tensor chapters of a first course."
+        f"module 'tensorlab' has no attribute {name!r}. If PyTorch has torch.{name}, then "
+        "tensorlab leaves it out: it covers the tensor chapters of a first course."
     )

@@ -54,7 +54,8 @@ def get_grad(tensor: Tensor) -> Any:
     """The sum of the gradients that `backward` has found for this tensor, or None."""
     if tensor._grad is None and not is_leaf(tensor) and not retains_grad(tensor):
         warnings.warn(
-            "The .grad attribute of a Tensor that is not a leaf Tensor is being accessed. backward() "
+            "The .grad attribute of a Tensor that is not a leaf Tensor is being accessed. "
+            "backward() "
             "fills it in only for leaves, unless you call .retain_grad() on this tensor first.",
             stacklevel=2,
         )

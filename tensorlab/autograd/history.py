@@ -8,7 +8,8 @@ storage's version has moved on, and describes itself afresh as a part of the bas
 from __future__ import annotations
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from functools import lru_cache
 from typing import Any
 
 from tensorlab.autograd import errors, view_gradients
@@ -16,6 +17,8 @@ from tensorlab.autograd.graph import AccumulateGrad, Edge, Node, node_class
 from tensorlab.autograd.mode import state
 from tensorlab.core.geometry import Geometry
 from tensorlab.core.tensor import Tensor
+
+Move = Callable[..., Geometry]
 
 
 def requires_grad(tensor: Tensor) -> bool:
@@ -57,18 +60,30 @@ def set_node(tensor: Tensor, node: Node) -> None:
     tensor._grad_fn, tensor._requires_grad, tensor._viewed_at = node, True, tensor._version
 
 
-def view_of(tensor: Tensor, name: str, move: Callable[..., Geometry], *args: Any) -> Tensor:
-    """Apply a move to a tensor's geometry, and record it. Every view is made here."""
-    view = tensor._view(move(tensor._geometry, *args))
-    view._viewed_at = tensor._storage.version
-    if not state.recording:
-        view._view_origin = "no_grad"
-    elif tensor._view_origin:
-        view._view_origin = tensor._view_origin
+def view_of(tensor: Tensor, name: str, move: Move, *args: Hashable) -> Tensor:
+    """Apply a move to a tensor's geometry, and record it."""
+    view = new_view(tensor, _moved(move, tensor._geometry, args))
     if requires_grad(tensor) and state.recording:
-        derivative = view_gradients.through_move(tensor._geometry, move, args)
-        set_node(view, node_class(name)(view, [edge_to(tensor, derivative)]))
+        record_view(view, tensor, name, move, *args)
     return view
+
+
+@lru_cache(maxsize=1024)  # moves are pure, and a loop makes the same ones again and again
+def _moved(move: Move, geometry: Geometry, args: tuple[Hashable, ...]) -> Geometry:
+    return move(geometry, *args)
+
+
+def new_view(tensor: Tensor, geometry: Geometry) -> Tensor:
+    """Every view is made here, and notes when and how."""
+    view = tensor._view(geometry)
+    view._viewed_at = tensor._storage.version
+    view._view_origin = tensor._view_origin if state.recording else "no_grad"
+    return view
+
+
+def record_view(view: Tensor, source: Tensor, name: str, move: Move, *args: Any) -> None:
+    derivative = view_gradients.through_move(source._geometry, move, args)
+    set_node(view, node_class(name)(view, [edge_to(source, derivative)]))
 
 
 def check_write(target: Tensor) -> None:

@@ -37,6 +37,12 @@ def node_name(operation: str, arguments: dict[str, Any]) -> str:
     return f"{stem}Backward{_overload(operation, arguments):d}"
 
 
+def in_place_name(view_name: str) -> str:
+    """The overloads of `squeeze_` follow the three of `squeeze`; other views have only one."""
+    stem, number = view_name[:-1], int(view_name[-1])
+    return f"{stem}{number + (3 if stem == 'SqueezeBackward' else 1)}"
+
+
 def _overload(operation: str, arguments: dict[str, Any]) -> int:
     def is_tensor(name: str) -> bool:
         return isinstance(arguments[name], Tensor)

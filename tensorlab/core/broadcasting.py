@@ -24,8 +24,8 @@ def _broadcast_pair(a: Shape, b: Shape) -> Shape:
             raise RuntimeError(
                 f"The size of tensor a ({size_a}) must match the size of tensor b ({size_b}) at "
                 f"non-singleton dimension {dim}.\nShapes {tuple(a)} and {tuple(b)} are lined up "
-                f"from the right, and there {size_a} meets {size_b}: sizes must be equal, or one of "
-                "them 1. To line them up differently, add a size of 1 with unsqueeze or keepdim."
+                f"from the right, and there {size_a} meets {size_b}: sizes must be equal, or one "
+                "of them 1. To line them up differently, add a size of 1 with unsqueeze or keepdim."
             )
     return tuple(size_b if size_a == 1 else size_a for size_a, size_b in pairs)
 

@@ -98,7 +98,8 @@ def index_out_of_bounds(index: int, dim: int, size: int) -> IndexError:
 
 def no_dimensions(move: str) -> IndexError:
     return IndexError(
-        f"{move}() cannot be applied to a 0-dim tensor. It is a single number: read it with .item()."
+        f"{move}() cannot be applied to a 0-dim tensor. It is a single number: read it with "
+        ".item()."
     )
 
 
@@ -176,9 +177,9 @@ def negative_geometry(geometry: Geometry) -> RuntimeError:
 def outside_storage(geometry: Geometry, size: int) -> RuntimeError:
     shape, strides, offset = geometry
     return RuntimeError(
-        f"setStorage: sizes {list(shape)}, strides {list(strides)}, storage offset {offset} are out "
-        f"of bounds for storage. The last element would be in slot {geometry.extent - 1}, but the "
-        f"storage has only {size} slots."
+        f"setStorage: sizes {list(shape)}, strides {list(strides)}, storage offset {offset} are "
+        f"out of bounds for storage. The last element would be in slot {geometry.extent - 1}, but "
+        f"the storage has only {size} slots."
     )
 
 

@@ -10,12 +10,13 @@ from __future__ import annotations
 
 import itertools
 import math
+import operator
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from tensorlab.core import errors
-from tensorlab.core.arguments import wrap_dim, wrap_dims
+from tensorlab.core.arguments import infer_size, wrap_dim, wrap_dims
 
 Shape = tuple[int, ...]
 Strides = tuple[int, ...]
@@ -61,7 +62,7 @@ class Geometry(NamedTuple):
         >>> Geometry((3, 4), (4, 1), 0).slot((1, 2))
         6
         """
-        return self.offset + sum(i * stride for i, stride in zip(index, self.strides, strict=True))
+        return self.offset + sum(map(operator.mul, index, self.strides))
 
     def slots(self) -> Iterator[int]:
         """The slot of each element, in reading order.
@@ -213,18 +214,19 @@ class Geometry(NamedTuple):
     # The move that can fail
 
     def view(self, shape: Shape) -> Geometry:
-        """Read the same slots in the same order, but in another shape.
+        """Read the same slots in the same order, but in another shape. One size may be -1.
 
         >>> Geometry((3, 4), (4, 1), 0).view((2, 6))
         Geometry(shape=(2, 6), strides=(6, 1), offset=0)
         """
+        shape = infer_size(shape, self.numel)
         viewed = self.try_view(shape)
         if viewed is None:
             raise errors.impossible_view(self, shape)
         return viewed
 
     def try_view(self, shape: Shape) -> Geometry | None:
-        """The same as `view`, but None if some new dimension would need uneven hops.
+        """`view` for a shape without -1, but None if some new dimension would need uneven hops.
 
         A dimension has one stride, so each new dimension must be carved out of a single run.
         """

@@ -111,12 +111,6 @@ def combined(*geometries: Geometry) -> Geometry:
     return packed(shape, stride_order(shape, [_stretched(g, shape) for g in geometries]))
 
 
-def joined(shape: Shape, geometries: Sequence[Geometry]) -> Geometry:
-    """The geometry of a `cat`: channels last if every piece is, and otherwise contiguous."""
-    formats = set(map(nearest_format, geometries)) if len(shape) >= 4 else set()
-    return in_format(shape, formats.pop() if len(formats) == 1 else None)
-
-
 def nearest_format(geometry: Geometry) -> MemoryFormat:
     for memory_format, order in _CHANNELS_LAST_ORDERS.items():
         if _leans_to(geometry, order):

@@ -35,7 +35,8 @@ def refuse_expanded(target: Tensor) -> None:
         raise RuntimeError(
             "unsupported operation: more than one element of the written-to tensor refers to a "
             f"single memory location. With shape {tuple(target.shape)} and strides "
-            f"{target.stride()}, a stride of 0 gives several elements one slot. Write to a .clone()."
+            f"{target.stride()}, a stride of 0 gives several elements one slot. Write to a "
+            ".clone()."
         )
 
 

@@ -52,9 +52,13 @@ def common_dtype(operands: Iterable[Any]) -> DType:
             dtype, rank = operand._storage.dtype, 2 if operand._geometry.shape else 1
         else:
             dtype, rank = number_dtype(operand), 0
-        if (dtype.category, rank) > (best.category, best_rank):
+        if dtype is best:
+            best_rank = rank if rank > best_rank else best_rank
+        elif dtype.category > best.category or (
+            dtype.category == best.category and rank > best_rank
+        ):
             best, best_rank = dtype, rank
-        elif dtype is not best and (dtype.category, rank) == (best.category, best_rank):
+        elif dtype.category == best.category and rank == best_rank:
             best = promote_types(best, dtype)
     return best
 

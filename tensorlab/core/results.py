@@ -26,11 +26,10 @@ def fresh(values: Any, geometry: Geometry | None = None) -> Tensor:
     """A tensor with these values on its own storage; contiguous, unless `geometry` is given."""
     values = np.asarray(values)
     contiguous = Geometry.contiguous(values.shape)
-    geometry = geometry or contiguous
     # An array that numpy has just made can become the storage. Anything else is copied.
-    if values.base is None and geometry == contiguous and values.flags.c_contiguous:
-        return Tensor._over(Storage(values.ravel()), geometry)
-    tensor = allocate(geometry, dtypes.from_numpy(values.dtype))
+    if values.base is None and values.flags.c_contiguous and geometry in (None, contiguous):
+        return Tensor._over(Storage(values.ravel()), contiguous)
+    tensor = allocate(geometry or contiguous, dtypes.from_numpy(values.dtype))
     tensor._window()[...] = values
     return tensor
 

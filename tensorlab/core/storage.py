@@ -55,7 +55,7 @@ class Storage:
 
     def check_fits(self, geometry: Geometry) -> None:
         """Refuse a geometry that would reach outside this storage."""
-        if geometry.offset < 0 or min((0, *geometry.strides)) < 0:
+        if min((geometry.offset, *geometry.strides)) < 0:
             raise errors.negative_geometry(geometry)
         if geometry.extent > len(self.data):
             raise errors.outside_storage(geometry, len(self.data))

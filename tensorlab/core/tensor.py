@@ -201,7 +201,8 @@ class Tensor(Methods):
         """
         if self.numel() != 1:
             raise RuntimeError(
-                f"a Tensor with {self.numel()} elements cannot be converted to Scalar. item() reads "
-                f"exactly one number, and the shape is {tuple(self.shape)}. Use .tolist() for them all."
+                f"a Tensor with {self.numel()} elements cannot be converted to Scalar. item() "
+                f"reads exactly one number, and the shape is {tuple(self.shape)}. Use .tolist() "
+                "for them all."
             )
         return self._window().item()

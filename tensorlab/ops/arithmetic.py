@@ -193,7 +193,8 @@ def neg(input: Tensor, *, out: Out = None) -> Tensor:
     """
     if input.dtype is dtypes.bool_:
         raise RuntimeError(
-            "Negation, the `-` operator, on a bool tensor is not supported. To invert a mask, use ~mask."
+            "Negation, the `-` operator, on a bool tensor is not supported. To invert a mask, use "
+            "~mask."
         )
     return elementwise(np.negative, input, out=out)
 

@@ -9,12 +9,17 @@ from tensorlab.core.devices import DeviceName
 from tensorlab.core.dtypes import DType, as_dtype
 from tensorlab.core.layouts import MemoryFormat, contiguous_format, preserve_format
 from tensorlab.core.results import allocate
+from tensorlab.core.storage import Storage
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.defining import composite, operation
 
 
 def _copy(input: Tensor, dtype: DType, memory_format: MemoryFormat | None) -> Tensor:
-    result = allocate(layouts.like(input._geometry, memory_format), dtype)
+    geometry = layouts.like(input._geometry, memory_format)
+    if geometry == input._geometry:  # no gaps to close: copy the slots just as they lie
+        slots = input._window().ravel(order="K")
+        return Tensor._over(Storage(slots.astype(dtype.numpy)), geometry)
+    result = allocate(geometry, dtype)
     result._window()[...] = input._window()
     return result
 

@@ -13,7 +13,7 @@ from __future__ import annotations
 import contextvars
 import functools
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -35,10 +35,10 @@ _QUIET = contextvars.Context()
 _QUIET.run(np.seterr, all="ignore")
 
 
-class Definition(NamedTuple):
-    compute: Callable[..., Any]
-    signature: Signature
-    derivatives: Mapping[str, Rule]
+class Definition:
+    def __init__(self, compute: Callable[..., Any], derivatives: Mapping[str, Rule]) -> None:
+        self.compute, self.derivatives = compute, derivatives
+        self.signature = Signature(compute)
 
     def run(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         try:
@@ -67,7 +67,7 @@ def operation(**derivatives: Rule) -> Callable[[Function], Function]:
     """
 
     def decorate(compute: Function) -> Function:
-        definition = Definition(compute, Signature(compute), derivatives)
+        definition = Definition(compute, derivatives)
 
         @functools.wraps(compute)
         def call(*args: Any, **kwargs: Any) -> Any:
@@ -92,7 +92,7 @@ def write(**derivatives: Rule) -> Callable[[Function], Function]:
     """Define an operation that overwrites its first argument, and returns it."""
 
     def decorate(compute: Function) -> Function:
-        definition = Definition(compute, Signature(compute), derivatives)
+        definition = Definition(compute, derivatives)
 
         @functools.wraps(compute)
         def call(input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
@@ -136,7 +136,8 @@ def is_recorded(args: Iterable[Any], kwargs: dict[str, Any]) -> bool:
     """Whether autograd needs to know of a call with these arguments."""
     for argument in (*args, *kwargs.values()) if kwargs else args:
         if isinstance(argument, Tensor):
-            if history.requires_grad(argument):
+            base = argument._base  # `history.requires_grad`, spelled out: every call passes here
+            if argument._requires_grad or (base is not None and base._requires_grad):
                 return state.recording
         elif isinstance(argument, (list, tuple)) and is_recorded(argument, {}):
             return True

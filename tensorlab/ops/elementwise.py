@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -51,18 +52,18 @@ def predicate(formula: Formula, *operands: Operand, out: Out = None) -> Tensor:
 def apply(
     formula: Formula, operands: tuple[Operand, ...], compute_in: DType, dtype: DType, out: Out
 ) -> Tensor:
-    tensors = [operand for operand in operands if isinstance(operand, Tensor)]
-    geometry = layouts.combined(*[tensor._geometry for tensor in tensors])
-    refuse_absurd_size(math.prod(geometry.shape), dtype)
+    geometry = layouts.combined(*[x._geometry for x in operands if isinstance(x, Tensor)])
     if out is not None:
-        _check_out(out, tensors, geometry)
+        _check_out(out, operands, geometry)
         prepare_out(out, geometry, dtype)
         if overlap.may_repeat_slots(out._geometry):
             return _row_by_row(formula, operands, compute_in, out)
-    arrays = [as_array(operand, compute_in) for operand in operands]
+    else:
+        refuse_absurd_size(math.prod(geometry.shape), dtype)
+    arrays = map(as_array, operands, repeat(compute_in))
     if out is None:
         if geometry == Geometry.contiguous(geometry.shape):
-            return fresh(np.asarray(formula(*arrays), dtype.numpy), geometry)
+            return fresh(np.asarray(formula(*arrays), dtype.numpy))
         out = allocate(geometry, dtype)
     if isinstance(formula, np.ufunc):
         formula(*arrays, out=out._window(), casting="unsafe")  # in place, with no temporary
@@ -101,10 +102,11 @@ def as_array(operand: Operand, dtype: DType) -> Any:
     return np.asarray(operand).astype(dtype.numpy)
 
 
-def _check_out(out: Tensor, tensors: list[Tensor], geometry: Geometry) -> None:
-    for tensor in tensors:
-        if tensor is not out:
-            overlap.refuse_partial_overlap(out, tensor)
+def _check_out(out: Tensor, operands: tuple[Operand, ...], geometry: Geometry) -> None:
+    for operand in operands:
+        if operand is not out:
+            if isinstance(operand, Tensor):
+                overlap.refuse_partial_overlap(out, operand)
         elif out._geometry.shape != geometry.shape:
             raise RuntimeError(
                 f"output with shape {list(out.shape)} doesn't match the broadcast shape "

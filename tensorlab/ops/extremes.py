@@ -171,7 +171,8 @@ def min_along(input: Tensor, dim: int, keepdim: bool, *, out: PairOut = None) ->
 def _one_dim(name: str, dim: Any) -> Any:
     if isinstance(dim, (tuple, list, float)):
         raise TypeError(
-            f"{name}() received an invalid combination of arguments: dim must be one int, not {dim}. "
-            f"For several dimensions use a{name}(); to set a bound on each element use clamp()."
+            f"{name}() received an invalid combination of arguments: dim must be one int, not "
+            f"{dim}. For several dimensions use a{name}(); to set a bound on each element use "
+            "clamp()."
         )
     return dim

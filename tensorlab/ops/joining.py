@@ -9,12 +9,11 @@ import numpy as np
 from tensorlab.core import layouts, overlap
 from tensorlab.core.arguments import wrap_dim
 from tensorlab.core.dtypes import Array
-from tensorlab.core.geometry import Shape
+from tensorlab.core.geometry import Geometry, Shape
 from tensorlab.core.promotion import promote_types
 from tensorlab.core.results import Out, deliver
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.defining import composite, operation
-from tensorlab.ops.elementwise import as_array
 from tensorlab.ops.signatures import Tensors, check_tensors
 
 _PLACEHOLDER = (0,)  # `cat` skips tensors of this shape, so that a loop can start from tensor([])
@@ -44,9 +43,17 @@ def cat(tensors: Tensors, dim: int = 0, *, out: Out = None) -> Tensor:
     if out is not None:
         for tensor in tensors:
             overlap.refuse_any_overlap(out, tensor)
-    joined = np.concatenate([as_array(piece, dtype) for piece in pieces or tensors], dim)
-    geometry = layouts.joined(joined.shape, [tensor._geometry for tensor in tensors])
-    return deliver(joined, out, geometry, may_cast=True)
+    windows = [piece._window() for piece in pieces or tensors]
+    joined = np.concatenate(windows, dim, dtype=dtype.numpy, casting="unsafe")
+    return deliver(joined, out, _layout(joined.shape, tensors), may_cast=True)
+
+
+def _layout(shape: Shape, tensors: Tensors) -> Geometry | None:
+    """Images that are all stored channels last stay so. Anything else becomes contiguous."""
+    if len(shape) < 4:
+        return None
+    formats = {layouts.nearest_format(tensor._geometry) for tensor in tensors}
+    return layouts.in_format(shape, formats.pop()) if len(formats) == 1 else None
 
 
 def _joinable(tensors: Tensors, pieces: Tensors, dim: int) -> int:
@@ -78,8 +85,8 @@ def _check_fit(first: Shape, shape: Shape, number: int, dim: int) -> None:
         only_odd = len(odd) == 1 and shape[dim] == first[dim]
         raise RuntimeError(
             f"Sizes of tensors must match except in dimension {dim}. Expected size {first[odd[0]]} "
-            f"but got size {shape[odd[0]]} for tensor number {number} in the list. Shapes {first} and "
-            f"{shape} differ in dimension {odd[0]}, so they would leave a ragged edge."
+            f"but got size {shape[odd[0]]} for tensor number {number} in the list. Shapes {first} "
+            f"and {shape} differ in dimension {odd[0]}, so they would leave a ragged edge."
             + f" They can be joined with dim={odd[0]}."
             * only_odd
         )

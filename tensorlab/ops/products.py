@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from tensorlab.core import dtypes
 from tensorlab.core.arguments import wrap_dims
 from tensorlab.core.broadcasting import broadcast
-from tensorlab.core.promotion import working
 from tensorlab.core.results import Out, deliver
 from tensorlab.core.storage import refuse_absurd_size
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops import refusals
 from tensorlab.ops.defining import composite, into, operation
-from tensorlab.ops.elementwise import as_array, elementwise
+from tensorlab.ops.elementwise import elementwise
 from tensorlab.ops.reshaping import reshaped_copy
 
 
@@ -27,13 +27,14 @@ def _product(name: str, a: Tensor, b: Tensor, ranks: tuple[int, int], out: Out) 
             f"{name}() needs tensors of {ranks[0]} and {ranks[1]} dimensions, but the shapes are "
             f"{left} and {right}. The @ operator takes any."
         )
-    if left[-1] != right[-min(2, len(right))] or left[:-2] != right[:-2]:
+    inner, columns = right[-2:] if len(right) > 1 else (right[0], 1)
+    if left[-1] != inner or left[:-2] != right[:-2]:
         raise _cannot_multiply(left, right)
-    refusals.require_same_dtype(name, a, b)
-    refusals.refuse_bool(name, a)
-    refuse_absurd_size(math.prod(left[:-1]) * (right[-1] if len(right) > 1 else 1), dtype)
-    product = np.matmul(as_array(a, working(dtype)), as_array(b, working(dtype)))
-    return deliver(np.asarray(product, dtype.numpy), out)
+    if dtype is not b._storage.dtype or dtype is dtypes.bool_:
+        refusals.require_same_dtype(name, a, b)
+        refusals.refuse_bool(name, a)
+    refuse_absurd_size(math.prod(left[:-1]) * columns, dtype)
+    return deliver(np.matmul(a._window(), b._window()), out)
 
 
 def _cannot_multiply(left: tuple[int, ...], right: tuple[int, ...]) -> RuntimeError:
@@ -104,12 +105,15 @@ def matmul(input: Tensor, other: Tensor, *, out: Out = None) -> Tensor:
     """
     ranks = len(input._geometry.shape), len(other._geometry.shape)
     if ranks in _BY_RANKS:
-        return _BY_RANKS[ranks](input, other, out=out)
+        product = _BY_RANKS[ranks]
+        return product(input, other) if out is None else product(input, other, out=out)
     if 0 in ranks:
         raise RuntimeError(
             f"both arguments to matmul need to be at least 1D, but they are {ranks[0]}D and "
             f"{ranks[1]}D. To multiply by a number, use *."
         )
+    if ranks == (1, 2):
+        return into(out, mm(input.unsqueeze(0), other).squeeze_(0), "matmul")
     if input.size(-1) != other.size(-min(2, other.ndim)):
         raise _cannot_multiply(input._geometry.shape, other._geometry.shape)
     return into(out, _batched_product(input, other), "matmul")

@@ -69,7 +69,8 @@ def rot90(input: Tensor, k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
     """
     if len(dims) != 2 or input.ndim < 2 or not all(-input.ndim <= d < input.ndim for d in dims):
         raise RuntimeError(
-            f"rot90 needs two dimensions to turn, but got dims={dims} for shape {tuple(input.shape)}."
+            f"rot90 needs two dimensions to turn, but got dims={dims} for shape "
+            f"{tuple(input.shape)}."
         )
     first, second = wrap_dims(dims, input.ndim)
     if k % 2 == 0:

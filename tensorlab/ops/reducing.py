@@ -80,7 +80,8 @@ def refuse_empty(operation: str, input: Tensor, dim: Dims | None) -> None:
     reason = f"A tensor of shape {tuple(input.shape)} has nothing there to choose from."
     if dim is None or dim == () or dim == []:
         raise RuntimeError(
-            f"{operation}(): Expected reduction dim to be specified for input.numel() == 0. {reason}"
+            f"{operation}(): Expected reduction dim to be specified for input.numel() == 0. "
+            f"{reason}"
         )
     raise IndexError(f"{operation}(): Expected reduction dim {dim} to have non-zero size. {reason}")
 

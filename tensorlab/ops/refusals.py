@@ -35,8 +35,9 @@ def require_floating(operation: str, dtype: DType, error: type[Exception] = Runt
 def require_same_dtype(operation: str, first: Tensor, second: Tensor) -> None:
     if first.dtype is not second.dtype:
         raise RuntimeError(
-            f"{operation}(): expected both tensors to have the same dtype, but got {first.dtype} and "
-            f"{second.dtype}. Unlike + and *, it does not convert. Use b.to(a.dtype), or .float() on both."
+            f"{operation}(): expected both tensors to have the same dtype, but got {first.dtype} "
+            f"and {second.dtype}. Unlike + and *, it does not convert. Use b.to(a.dtype), or "
+            ".float() on both."
         )
 
 

@@ -30,7 +30,7 @@ def view(
         raise TypeError("view() needs a shape. For a tensor with no dimensions, write view(()).")
     if dtype or (shape and isinstance(shape[0], DType)):
         return _view_as_dtype(input, dtype or shape[0])
-    sizes = infer_size(integers(gathered(shape) if size is None else size), input._geometry.numel)
+    sizes = integers(gathered(shape) if size is None else size)
     return view_of(input, "ViewBackward0", Geometry.view, sizes)
 
 
@@ -44,8 +44,8 @@ def _view_as_dtype(input: Tensor, dtype: DType) -> Tensor:
             or any(n * old % new for n in (shape[-1], *strides[:-1], offset))
         ):
             raise RuntimeError(
-                f"cannot view {input.dtype} as {dtype}: the last dimension needs a stride of 1, and "
-                f"each row must start and end on a whole element of {new} bytes."
+                f"cannot view {input.dtype} as {dtype}: the last dimension needs a stride of 1, "
+                f"and each row must start and end on a whole element of {new} bytes."
             )
         shape = (*shape[:-1], shape[-1] * old // new)
         strides = (*(stride * old // new for stride in strides[:-1]), 1)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import warnings
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -42,11 +43,15 @@ class Signature:
 
     def __init__(self, definition: Callable[..., Any]) -> None:
         self.name = definition.__name__
-        parameters = inspect.signature(definition).parameters.values()
-        self.annotations = {p.name: p.annotation for p in parameters}
-        self.defaults = {p.name: p.default for p in parameters}
-        self.positional = [p.name for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD]
+        self.definition = definition
+        self.annotations = definition.__annotations__
+        self.positional = definition.__code__.co_varnames[: definition.__code__.co_argcount]
         self.types = [self._accepted(name) for name in self.positional]
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        parameters = inspect.signature(self.definition).parameters
+        return {name: parameter.default for name, parameter in parameters.items()}
 
     def read(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
         """Check a call. Gives its positional arguments, and tidies its keywords in place."""

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from tensorlab.autograd.history import view_of
+from tensorlab.autograd import history
+from tensorlab.autograd.mode import state
 from tensorlab.core import overlap
 from tensorlab.core.dtypes import Array
 from tensorlab.core.geometry import Geometry, Shape
@@ -77,14 +78,14 @@ def _view_and_picks(input: Tensor, index: Any) -> tuple[Tensor, Picks]:
     parts = tuple(
         [part if type(part) in _PLAIN else _read_part(part) for part in split_index(index)]
     )
-    picks: Picks = {}
-
-    def move(geometry: Geometry) -> Geometry:
-        nonlocal picks
-        geometry, picks = apply_index(geometry, parts)
-        return geometry
-
-    return view_of(input, _node_name(input, parts) if input.requires_grad else "", move), picks
+    geometry, picks = apply_index(input._geometry, parts)
+    if picks and geometry == input._geometry:
+        return input, picks
+    view = history.new_view(input, geometry)
+    if history.requires_grad(input) and state.recording:
+        name = _node_name(input._geometry, geometry, parts)
+        history.record_view(view, input, name, lambda g: apply_index(g, parts)[0])
+    return view, picks
 
 
 def _read_part(part: Any) -> int | Tensor:
@@ -108,13 +109,16 @@ def _read_part(part: Any) -> int | Tensor:
     )
 
 
-def _node_name(input: Tensor, parts: tuple[Any, ...]) -> str:
+def _node_name(source: Geometry, view: Geometry, parts: tuple[Any, ...]) -> str:
     """PyTorch takes an index one part at a time, so the last that does something names the node."""
-    names = {int: "Select", slice: "Slice", type(None): "Unsqueeze"}
-    for end in reversed(range(len(parts))):
-        idle = isinstance(parts[end], slice) and len(parts) > 1 and parts[end] == slice(None)
-        if type(parts[end]) in names and not idle:
-            return f"{names[type(parts[end])]}Backward0"
+    names = {int: "SelectBackward0", slice: "SliceBackward0", type(None): "UnsqueezeBackward0"}
+    for place, part in reversed(list(enumerate(parts))):
+        if isinstance(part, slice) and len(parts) > 1:
+            kept_whole = (*parts[:place], slice(None), *parts[place + 1 :])
+            if apply_index(source, kept_whole)[0] == view:
+                continue
+        if type(part) in names:
+            return names[type(part)]
     return "AliasBackward0"
 
 

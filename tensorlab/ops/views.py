@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from tensorlab.autograd import history, view_gradients
+from tensorlab.autograd.graph import node_class
 from tensorlab.autograd.history import view_of
+from tensorlab.autograd.names import in_place_name
 from tensorlab.core.arguments import Dims, Sizes, as_shape, gathered, integers, sequence, wrap_dims
 from tensorlab.core.broadcasting import broadcast
 from tensorlab.core.geometry import Geometry
@@ -248,15 +250,15 @@ def view_in_place(function: Function) -> Function:
 
     @functools.wraps(function)
     def call(input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-        recorded = is_recorded((input,), {})
-        if recorded:
+        if is_recorded((input,), {}):
             history.check_write(input)
         view = function(input, *args, **kwargs)
+        made = view._grad_fn  # taken now: after the write, the view would describe itself afresh
         input._point_at(input._storage, view._geometry)
         input._storage.record_write(call.__name__)
         input._accumulator = None
-        if recorded:
-            history.set_node(input, view._grad_fn)
+        if made is not None and input._base is None:
+            history.set_node(input, node_class(in_place_name(made.name()))(input, made.edges))
         return input
 
     return cast(Function, named_in_place(call, function))

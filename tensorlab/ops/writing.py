@@ -36,7 +36,8 @@ def copy_(input: Tensor, other: Tensor, non_blocking: bool = False) -> Tensor:
     if broadcast(input.shape, other.shape) != input.shape:
         raise RuntimeError(
             f"output with shape {list(input.shape)} doesn't match the broadcast shape "
-            f"{list(broadcast(input.shape, other.shape))}. A write in place cannot make a tensor grow."
+            f"{list(broadcast(input.shape, other.shape))}. A write in place cannot make a tensor "
+            "grow."
         )
     input._window()[...] = other._window()
     return input

@@ -90,6 +90,9 @@ def test_sharing_is_told_apart(x):
 
 def test_torch7_counts_from_one(x):
     t = torch7.fromTensorlab(x)
+    for typed_into in (slicer, reshaper):
+        assert "spelling, from 0" in words(typed_into(t).scene)
+        assert "spelling" not in words(typed_into(x).scene)
     assert "t[2, 2] is in slot 1 + (2−1)×4 + (2−1)×1 = 6" in repr(walk(t, 6))
     assert {"t[3, 4]", "slot 12 of storage A"} <= {cell.name for cell in show(t).scene.cells()}
 

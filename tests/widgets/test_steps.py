@@ -108,6 +108,7 @@ def test_a_slider_changes_only_its_own_dimension(x):
         ("1:,,", "Cannot read"),
         ("0][1", "one pair of brackets"),
         ("7", "out of bounds"),
+        ("[0, 7]", "out of bounds"),
         ("0, 0, 0", "too many indices"),
         ("::-1", "step must be greater than zero"),
         ("::0", "cannot be zero"),

@@ -35,7 +35,7 @@ def argument_names(args: Sequence[object], kwargs: Mapping[str, object]) -> dict
     caller = widget.f_back or widget
     names = {id(value): name for name, value in _variables(caller).items()}
     if call := _call_to(widget.f_code.co_name, caller):
-        keywords = [(k.value, kwargs[k.arg]) for k in call.keywords if k.arg in kwargs]
+        keywords = [(k.value, kwargs.get(k.arg)) for k in call.keywords if k.arg]
         for node, value in [*zip(_plain_arguments(call), args, strict=False), *keywords]:
             names |= {key: name for key, name in _members(node, value) if name}
     return names

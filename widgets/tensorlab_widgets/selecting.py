@@ -104,6 +104,7 @@ def _mask(mask: Mask, tensor: ShownTensor) -> NDArray[np.bool_]:
 
 
 def _picked(selection: Selection) -> Copy:
+    selection.check_bounds()
     source = selection.source
     if math.prod(selection.shape) > MOST_PICKED:
         raise InputError(f"That would copy more than {MOST_PICKED:,} elements, too many to draw.")

@@ -14,7 +14,7 @@ from tensorlab_widgets.picture import Options, Picture
 from tensorlab_widgets.scene.grid import grid
 from tensorlab_widgets.scene.layout import Scene, column, flow
 from tensorlab_widgets.scene.marks import Cell
-from tensorlab_widgets.scene.panel import after_arrow, geometry, panel, question
+from tensorlab_widgets.scene.panel import after_arrow, counting_note, geometry, panel, question
 from tensorlab_widgets.scene.shown import ShownTensor
 from tensorlab_widgets.scene.strip import Hop, only, strip
 from tensorlab_widgets.scene.words import badge, counted, sentence, signed, title
@@ -82,7 +82,7 @@ class Reshaper(Picture):
         return lines
 
     def draw(self) -> Scene:
-        return self._scene_of(self._steps)
+        return column(counting_note(self.tensors[self._name]), self._scene_of(self._steps))
 
     def describe(self) -> str:
         chain = self._run(self._known(self._steps))

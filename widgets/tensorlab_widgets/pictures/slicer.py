@@ -11,7 +11,13 @@ from tensorlab_widgets.picture import Options, Picture
 from tensorlab_widgets.scene.grid import grid
 from tensorlab_widgets.scene.layout import Scene, column, flow, pad, row
 from tensorlab_widgets.scene.marks import Cell, Index
-from tensorlab_widgets.scene.panel import after_arrow, geometry, geometry_values, question
+from tensorlab_widgets.scene.panel import (
+    after_arrow,
+    counting_note,
+    geometry,
+    geometry_values,
+    question,
+)
 from tensorlab_widgets.scene.shown import ShownTensor
 from tensorlab_widgets.scene.strip import Hop, only, strip
 from tensorlab_widgets.scene.words import badge, code, counted, sentence, signed, table, title
@@ -53,17 +59,7 @@ class Slicer(Picture):
         return [[box, Pointer("drag", self._drag)], *(self._sliders(*pair) for pair in ranges)]
 
     def draw(self) -> Scene:
-        tensor, result = self.tensor, self._select(self._parts, self._typed)
-        if self.hidden:
-            source = column(title(tensor.name), grid(tensor).with_cells(_draggable))
-            top = flow(source, question(result.name, "view or copy?"), gap=16)
-            return column(top, strip(tensor.storage), sentence(self._notice(result)), gap=14)
-        is_copy = result.storage is not tensor.storage
-        verdict = badge("copy", "copy") if is_copy else badge("view: nothing copied", "view")
-        selected = after_arrow(column(title(result.name, verdict), grid(result, width=830)))
-        facts = geometry(result) if is_copy else _changes(tensor, result, self._ranges())
-        top = flow(self._source(result), column(selected, pad(facts, 30, 0), gap=12), gap=16)
-        return column(top, self._storages(result), sentence(self._notice(result), 760), gap=12)
+        return column(counting_note(self.tensor), self._selection_scene())
 
     def describe(self) -> str:
         result = self._select(self._parts, self._typed)
@@ -122,6 +118,19 @@ class Slicer(Picture):
             Range(name, move_range, _ends(chosen), 0, size, before=name, colour=colour),
             Slider(f"{name} step", move_step, step, 1, longest, after=caption, colour=colour),
         ]
+
+    def _selection_scene(self) -> Scene:
+        tensor, result = self.tensor, self._select(self._parts, self._typed)
+        if self.hidden:
+            source = column(title(tensor.name), grid(tensor).with_cells(_draggable))
+            top = flow(source, question(result.name, "view or copy?"), gap=16)
+            return column(top, strip(tensor.storage), sentence(self._notice(result)), gap=14)
+        is_copy = result.storage is not tensor.storage
+        verdict = badge("copy", "copy") if is_copy else badge("view: nothing copied", "view")
+        selected = after_arrow(column(title(result.name, verdict), grid(result, width=830)))
+        facts = geometry(result) if is_copy else _changes(tensor, result, self._ranges())
+        top = flow(self._source(result), column(selected, pad(facts, 30, 0), gap=12), gap=16)
+        return column(top, self._storages(result), sentence(self._notice(result), 760), gap=12)
 
     def _source(self, result: ShownTensor) -> Scene:
         """The whole tensor, grey but for what is selected."""

@@ -53,6 +53,13 @@ def shape_and_dtype(tensor: ShownTensor) -> Scene:
     return column(shape, code(f"dtype  {tensor.dtype}", colour="muted"), gap=1)
 
 
+def counting_note(tensor: ShownTensor) -> Scene:
+    """A warning for a picture that takes typed text, if its labels count from 1."""
+    if not tensor.first_index:
+        return Scene()
+    return label("The labels count from 1, but what you type is PyTorch's spelling, from 0.")
+
+
 def coloured(numbers: Sequence[object], colours: Sequence[str]) -> list[Span]:
     """A tuple as Python prints it, with a colour for each entry.
 

@@ -50,6 +50,7 @@ __all__ = [
     "Slice",
     "Tensor",
     "TensorOptions",
+    "device",
     "dtype",
     "from_blob",
     "kBool",
@@ -81,6 +82,7 @@ __all__ = [
     "requires_grad",
 ]
 
+device = TensorOptions().device
 dtype = TensorOptions().dtype
 requires_grad = TensorOptions().requires_grad
 

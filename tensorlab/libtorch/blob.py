@@ -1,7 +1,7 @@
 """`torch::from_blob`: a tensor on memory that belongs to someone else."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -24,8 +24,13 @@ def from_blob(data: Any, sizes: Sequence[int], *arguments: Any, **keywords: Any)
     >>> list(pixels)
     [9, 2, 3, 4]
     """
-    arguments, options = split_options(arguments)
-    return Tensor(_borrow(_bytes_of(data), _geometry(sizes, *arguments), **options, **keywords))
+    strides, options = split_options(arguments)
+    if len(strides) > 1 or not all(isinstance(each, Iterable) for each in strides):
+        raise TypeError(
+            "from_blob takes a buffer, a list of sizes, perhaps a list of strides, "
+            "and last a dtype spelled as kByte is"
+        )
+    return Tensor(_borrow(_bytes_of(data), _geometry(sizes, *strides), **options, **keywords))
 
 
 def _bytes_of(data: Any) -> memoryview:
@@ -35,6 +40,8 @@ def _bytes_of(data: Any) -> memoryview:
         raise TypeError(
             f"from_blob needs a buffer, such as a bytearray or array, not a {type(data).__name__}"
         ) from None
+    if memory.format == "O":  # a write to these bytes would crash Python
+        raise TypeError("from_blob needs a buffer of numbers, and this array holds Python objects")
     if not memory.c_contiguous:
         raise ValueError(
             "from_blob needs one unbroken run of bytes, and this buffer skips or reorders some. "
@@ -72,7 +79,7 @@ def _geometry(sizes: Sequence[int], strides: Sequence[int] | None = None) -> Geo
 
 
 def _counts(numbers: Sequence[int] | int, role: str) -> tuple[int, ...]:
-    counts = tuple(map(operator.index, numbers if isinstance(numbers, Sequence) else [numbers]))
+    counts = tuple(map(operator.index, numbers if isinstance(numbers, Iterable) else [numbers]))
     if min(counts, default=0) < 0:
         raise ValueError(f"{role} cannot be negative, and these are {list(counts)}")
     return counts

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tensorlab.core import dtypes
-from tensorlab.core.devices import CPU
+from tensorlab.core.devices import CPU, Device
 from tensorlab.core.dtypes import DType
 
 kBool = dtypes.bool_
@@ -40,10 +40,12 @@ class TensorOptions:
 
 
 def split_options(arguments: tuple[Any, ...]) -> tuple[tuple[Any, ...], dict[str, Any]]:
-    """Take the options, or the bare dtype, off the end of a call and make keywords of them."""
+    """Take the options, or a bare dtype or device, off the end of a call, as keywords."""
     match arguments:
         case [*rest, TensorOptions() as options]:
             return tuple(rest), dict(options._keywords)
         case [*rest, DType() as dtype]:
             return tuple(rest), {"dtype": dtype}
+        case [*rest, Device() as device]:
+            return tuple(rest), {"device": device}
     return arguments, {}

@@ -201,6 +201,9 @@ __all__ = [
     "zeros",
 ]
 
+# Torch7 also spells these `torch.view(x, ...)`.
+_METHODS_AS_FUNCTIONS = ("expand", "expandAs", "permute", "squeeze", "view", "viewAs", "totable")
+
 
 def __getattr__(name: str) -> _typing.Any:
     """`Tensor` and `Storage` are looked up each time, since the default type can change."""
@@ -208,4 +211,6 @@ def __getattr__(name: str) -> _typing.Any:
         return base.BaseTensor._default
     if name == "Storage":
         return storage.STORAGE_TYPES[base.BaseTensor._default._dtype]
+    if name in _METHODS_AS_FUNCTIONS:
+        return getattr(DoubleTensor, name)  # every type has the same ones
     raise AttributeError(f"the Torch7 dialect has no torch.{name}")

@@ -42,7 +42,7 @@ class BaseTensor:
         match arguments:
             case [list() | tuple() as table]:
                 values = elements(table, self._dtype)
-                return self.set(*values.shape)._write(values)
+                return self.set(*values.shape)._write(values) if values.size else self.set()
             case [BaseTensor() as other]:
                 self._require_type_of(other)
                 return self._point_at(other._storage, other._geometry)
@@ -211,7 +211,7 @@ class BaseTensor:
         return printing.printed(self._values(), self._last_line())
 
     def __repr__(self) -> str:
-        return printing.echoed(self._values(), self._last_line())
+        return printing.echoed(self, self.nElement())
 
 
 def tensor_type(name: str) -> type[BaseTensor]:

@@ -1,5 +1,7 @@
 """What `print` shows for a Torch7 tensor or storage."""
 
+from typing import Any
+
 import numpy as np
 
 from tensorlab.torch7.notation import WHOLE, Notation, choose, matrices
@@ -14,9 +16,9 @@ def printed(values: Array, last_line: str) -> str:
     return "\n".join([*_lines(values), last_line]) + "\n"
 
 
-def echoed(values: Array, last_line: str) -> str:
+def echoed(thing: Any, count: int) -> str:
     """What a notebook shows for a bare name: the printed form, unless it would run for pages."""
-    return last_line if values.size > _MOST_ECHOED else printed(values, last_line).rstrip()
+    return str(thing._last_line() if count > _MOST_ECHOED else thing).rstrip()
 
 
 def _lines(values: Array) -> list[str]:

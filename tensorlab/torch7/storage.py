@@ -119,7 +119,7 @@ class Storage:
         return printing.printed(self._core.data, self._last_line())
 
     def __repr__(self) -> str:
-        return printing.echoed(self._core.data, self._last_line())
+        return printing.echoed(self, self.size())
 
 
 def allocate(size: int, dtype: DType) -> CoreStorage:

@@ -163,12 +163,13 @@ class DoubleTensor(Tensor):
 BaseTensor._default = DoubleTensor
 
 
-def fromTensorlab(tensor: CoreTensor) -> Any:
-    """A Torch7 view of a `tensorlab.Tensor`. Nothing is copied, and no gradient is recorded.
+def fromTensorlab(tensor: Any) -> Any:
+    """A Torch7 view of our tensor, or libtorch's. Nothing is copied, and no gradient is recorded.
 
     Torch7 has neither scalars nor sizes of 0, so a 0-d tensor becomes a vector of one element,
     and an empty one has no dimension.
     """
+    tensor = tensor._as_core() if hasattr(tensor, "_as_core") else tensor
     if not isinstance(tensor, CoreTensor):
         raise TypeError(f"expected a tensorlab.Tensor, not {type(tensor).__name__}")
     kind = TENSOR_TYPES.get(tensor.dtype.numpy)

@@ -8,6 +8,7 @@ import pytest
 
 import tensorlab
 from tensorlab import libtorch as torch
+from tensorlab import torch7
 from tensorlab.libtorch import Slice
 
 RECORDS = json.loads((Path(__file__).parent / "libtorch-printing.json").read_text())
@@ -42,6 +43,8 @@ def test_options_come_last():
     assert torch.zeros([2], torch.kByte).scalar_type() == tensorlab.uint8
     assert torch.arange(1, 4, torch.dtype(torch.kDouble)).toString() == "CPUDoubleType"
     assert torch.ones([2], torch.dtype(torch.kDouble).requires_grad(True)).requires_grad()
+    assert torch.ones([2], torch.device(torch.kCPU).dtype(torch.kInt)).toString() == "CPUIntType"
+    assert torch.ones([2], torch.kCPU).to(torch.kCPU).sizes() == [2]
     x = torch.full([2], 2.5).toType(torch.kInt)
     assert torch.rand([2]).to(x.options()).dtype() == torch.kInt
 
@@ -80,7 +83,7 @@ def test_from_blob_shares_both_ways_until_cloned():
 
 def test_from_blob_reads_floats_unless_told_and_follows_strides():
     assert torch.from_blob(np.array([0x3F800000], np.int32), [1]).item() == 1.0
-    padded = torch.from_blob(bytes([1, 2, 0, 3, 4]), [2, 2], [3, 1], torch.kByte)
+    padded = torch.from_blob(bytes([1, 2, 0, 3, 4]), np.array([2, 2]), [3, 1], torch.kByte)
     assert padded.to_tensorlab().tolist() == [[1, 2], [3, 4]]
 
 
@@ -93,8 +96,16 @@ def test_from_blob_reads_floats_unless_told_and_follows_strides():
         ((bytearray(4), [1], [1, 1]), "1 sizes but 2 strides"),
         ((np.zeros((4, 4))[:, :2], [2]), "unbroken"),
         (([1, 2], [2]), "needs a buffer"),
+        ((np.array([None]), [1]), "Python objects"),
+        ((bytearray(4), [4], np.uint8), "spelled as kByte"),
     ],
 )
 def test_from_blob_refuses_what_cpp_would_misread(arguments, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
         torch.from_blob(*arguments)
+
+
+def test_a_tensor_passes_to_torch7_and_back_without_a_copy():
+    x = torch.zeros([2, 3])
+    torch.Tensor(torch7.fromTensorlab(x).select(1, 2)).fill_(7)
+    assert x.to_tensorlab().tolist() == [[0, 0, 0], [7, 7, 7]]

@@ -117,6 +117,8 @@ DAMAGED = {
     "class 'Thief' wrote": ints(3, 1, 1) + number(1) + opening(2, "Thief") + ints(3, 1),
     "PyTorch checkpoint": b"PK\x03\x04rest",
     "pickle": pickle.dumps([1], 2),
+    "numpy array": b"\x93NUMPY\x01\x00",
+    "big-endian": b"\0\0\0\x05\0\0\0\x01",
     "gzip": gzip.compress(b"data"),
     "Git LFS": b"version https://git-lfs.github.com/spec/v1\n",
     'pass the mode "ascii"': b"1\n2.5\n",
@@ -128,6 +130,16 @@ DAMAGED = {
 def test_the_error_names_the_cause_and_the_byte(cause):
     with pytest.raises(torch.FormatError, match=f"{cause}.*at byte"):
         torch.deserialize(DAMAGED[cause])
+
+
+@pytest.mark.parametrize("mode", ["ascii", "binary"])
+def test_a_disk_file_names_a_checkpoint_too(tmp_path, mode):
+    (tmp_path / "model.t7").write_bytes(DAMAGED["PyTorch checkpoint"])
+    with torch.DiskFile(tmp_path / "model.t7") as file:
+        getattr(file, mode)()
+        with pytest.raises(torch.FormatError, match="PyTorch checkpoint"):
+            file.readObject()
+        assert file.hasError()
 
 
 def test_the_wrong_mode_or_width_is_named():
@@ -162,7 +174,8 @@ def test_the_deepest_nesting_allowed_loads_and_saves():
 def test_a_tiny_file_may_describe_a_huge_tensor():
     x = torch.deserialize(vector(2**40, 0, 2))
     assert (x.nElement(), x[2**39], x.storage().size()) == (2**40, 2, 4)
-    assert repr(x) == f"[torch.IntTensor of size {2**40}]"
+    beyond_numpy = x.unfold(1, 2**39, 1)
+    assert repr(beyond_numpy) == f"[torch.IntTensor of size {2**39 + 1}x{2**39}]"
 
 
 def test_a_list_is_found_again_from_inside_an_object():

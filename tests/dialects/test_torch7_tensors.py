@@ -231,3 +231,13 @@ def test_a_write_through_torch7_is_noticed_by_autograd():
 def test_the_dialects_are_imported_only_on_request():
     code = "import sys, tensorlab; print([m for m in sys.modules if 'torch' in m])"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+def test_a_list_of_empty_lists_is_an_empty_tensor():
+    assert torch.Tensor([[], []]).dim() == 0
+
+
+def test_views_are_functions_too():
+    x = torch.IntTensor([[1, 2, 3]])
+    assert torch.squeeze(x).isSetTo(torch.view(x, 3))
+    assert torch.totable(torch.expand(torch.permute(x, 2, 1), 3, 2)) == [[1, 1], [2, 2], [3, 3]]

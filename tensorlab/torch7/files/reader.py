@@ -14,6 +14,7 @@ from tensorlab.torch7.base import TENSOR_TYPES, BaseTensor
 from tensorlab.torch7.classes import REGISTERED, LuaFunction, UnknownObject
 from tensorlab.torch7.files.codec import DOUBLE, INT, LONG, Codec
 from tensorlab.torch7.files.fields import MOST_DIMENSIONS, MOST_LEVELS, Fields, FormatError, Tag
+from tensorlab.torch7.files.look_alikes import OPENING_BYTES, mistaken_identity
 from tensorlab.torch7.layout import times
 from tensorlab.torch7.scalars import to_text
 from tensorlab.torch7.storage import STORAGE_TYPES, Storage
@@ -39,12 +40,26 @@ class Reader:
         self._fields = Fields(self._codec)
         self._finished.clear()
         try:
-            value = self._tagged(self._tag())
+            value = self._tagged(self._first_tag())
         except RecursionError:  # classes that read their own bodies use more stack for a level
             raise self._fields.error("objects are nested too deeply") from None
         if self._fields.doubt:
             warnings.warn(self._fields.doubt, stacklevel=3)
         return value
+
+    def _first_tag(self) -> Tag:
+        """If a file does not even start with a tag, say what else it is."""
+        stream = self._codec.stream
+        is_whole_file = stream.raw.seekable() and stream.tell() == 0
+        try:
+            return self._tag()
+        except FormatError:
+            if is_whole_file:
+                stream.seek(0)
+                opening = stream.read(OPENING_BYTES).tobytes()
+                if mistake := mistaken_identity(opening, binary=self._codec.binary):
+                    raise FormatError(f"{mistake} (at byte 1)") from None
+            raise
 
     def _tag(self) -> Tag:
         number = self._fields.number(INT, "an object's tag")

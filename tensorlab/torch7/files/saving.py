@@ -3,7 +3,6 @@
 import codecs
 import io
 import os
-import re
 import secrets
 import shutil
 from pathlib import Path
@@ -14,18 +13,6 @@ from tensorlab.torch7.files.file import File
 from tensorlab.torch7.scalars import to_bytes
 
 _LONG_SIZES = {"binary": 8, "ascii": 8, "b32": 4, "b64": 8}
-_LOOK_ALIKES = {
-    rb"\Z": "it is empty",
-    rb"PK\x03\x04": "it is a zip archive, such as a PyTorch checkpoint; PyTorch's load reads those",
-    rb"\x80[\x02-\x05]": "it is a pickle, such as an older PyTorch file",
-    rb"\x1f\x8b": "it is compressed with gzip; unpack it first",
-    rb"version https://git-lfs": "it is a Git LFS pointer; fetch the file with `git lfs pull`",
-    rb"\x00\x00\x00[\x01-\x08]": "it seems big-endian; read it with a DiskFile",
-    rb"\xff\xfe|\xfe\xff": "it is UTF-16 text",
-}
-_OPENS_AS_ASCII = re.compile(rb"(\xef\xbb\xbf)?\s*\d[ \t]*\r?\n")
-_OPENS_AS_BINARY = re.compile(rb"[\x00-\x08]\x00\x00\x00")
-_TEXT = re.compile(rb"[^\x00-\x08\x0e-\x1f]+")
 
 
 def save(name: str | os.PathLike[str], value: object, mode: str = "binary") -> None:
@@ -75,13 +62,11 @@ def _file(raw: IO[bytes], access: str, mode: str) -> File:
 
 
 def _read(raw: IO[bytes], mode: str, source: str) -> Any:
-    opening = raw.read(64)
+    opening = raw.read(3)
     raw.seek(0)
+    if mode == "ascii" and (opening == codecs.BOM_UTF8 or opening.endswith(b"\r\n")):
+        raw = io.BytesIO(_as_written(raw.read()))
     try:
-        if mistake := _mistaken_identity(opening, mode):
-            raise FormatError(f"{mistake} (at byte 1)")
-        if mode == "ascii" and (opening.startswith(codecs.BOM_UTF8) or b"\r\n" in opening[:4]):
-            raw = io.BytesIO(_as_written(raw.read()))
         return _file(raw, "r", mode).readObject()
     except FormatError as error:
         raise FormatError(f"cannot load {source}: {error}") from None
@@ -91,16 +76,3 @@ def _as_written(data: bytes) -> bytes:
     """Undo what Windows editors and git do to an ascii file. Its first line shows if they did."""
     data = data.removeprefix(codecs.BOM_UTF8)
     return data.replace(b"\r\n", b"\n") if data[1:3] == b"\r\n" else data
-
-
-def _mistaken_identity(opening: bytes, mode: str) -> str | None:
-    """The format has no magic number, but the files that are taken for it do."""
-    if _OPENS_AS_ASCII.match(opening):
-        return None if mode == "ascii" else 'it seems to be in ascii; pass the mode "ascii"'
-    if _OPENS_AS_BINARY.match(opening):
-        return 'it seems to be binary; leave out the mode "ascii"' if mode == "ascii" else None
-    for pattern, what in _LOOK_ALIKES.items():
-        if re.match(pattern, opening):
-            return what
-    is_text = len(opening) > 1 and _TEXT.fullmatch(opening)
-    return "it is plain text, not a .t7 file" if is_text else None

@@ -32,9 +32,13 @@ def grad_fn(tensor: Tensor) -> Node | None:
     if base is not None and base._requires_grad and tensor._viewed_at != tensor._version:
         if tensor._view_origin:
             raise errors.untraceable_view(tensor._view_origin)
-        derivative = view_gradients.through_slots(base._geometry, tensor._geometry)
-        set_node(tensor, node_class("AsStridedBackward0")(tensor, [edge_to(base, derivative)]))
+        _describe_afresh(tensor, base)
     return tensor._grad_fn
+
+
+def _describe_afresh(view: Tensor, base: Tensor) -> None:
+    derivative = view_gradients.through_slots(base._geometry, view._geometry)
+    set_node(view, node_class("AsStridedBackward0")(view, [edge_to(base, derivative)]))
 
 
 def node_of(tensor: Tensor) -> Node | None:
@@ -94,7 +98,7 @@ def check_write(target: Tensor) -> None:
     if requires_grad(target):
         if base is not None and base._grad_fn is None:
             raise errors.write_to_leaf(through_view=True)
-        if grad_fn(target) is None:
+        if target._grad_fn is None:  # as in PyTorch, even a view that has yet to catch up
             raise errors.write_to_leaf(through_view=False)
 
 
@@ -107,3 +111,4 @@ def record_write(target: Tensor, node: Node) -> None:
     written, untouched = view_gradients.around_write(base._geometry, target._geometry)
     edges = [edge_to(base, untouched), Edge(node, written)]
     set_node(base, node_class("CopySlices")(base, edges))
+    _describe_afresh(target, base)

@@ -257,7 +257,7 @@ def view_in_place(function: Function) -> Function:
         input._point_at(input._storage, view._geometry)
         input._storage.record_write(call.__name__)
         input._accumulator = None
-        if made is not None and input._base is None:
+        if made is not None:
             history.set_node(input, node_class(in_place_name(made.name()))(input, made.edges))
         return input
 

@@ -1,4 +1,4 @@
-"""A tensor that requires grad must be detached before numpy, and the array still shares its memory."""
+"""A tensor that requires grad must be detached before numpy, and still shares its memory."""
 
 import tensorlab as torch
 

@@ -1,4 +1,4 @@
-"""chunk may return fewer pieces than asked, split takes a piece size, and all the pieces are views."""
+"""chunk may return fewer pieces than asked, split takes a piece size, and all are views."""
 
 import tensorlab as torch
 

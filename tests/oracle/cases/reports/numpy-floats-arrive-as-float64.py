@@ -1,4 +1,4 @@
-"""NumPy floats stay float64, which addition promotes to but matrix multiplication refuses to mix."""
+"""NumPy floats stay float64, which addition promotes to but a matrix product refuses to mix."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Printing rounds to four decimals without touching the value; item and set_printoptions show more."""
+"""Printing rounds to four decimals but keeps the value; item and set_printoptions show more."""
 
 import tensorlab as torch
 

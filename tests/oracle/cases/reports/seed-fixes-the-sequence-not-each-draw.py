@@ -1,4 +1,4 @@
-"""manual_seed restarts one sequence that every draw advances; a separate Generator leaves it alone."""
+"""manual_seed restarts one sequence that every draw advances; another Generator leaves it alone."""
 
 import tensorlab as torch
 

@@ -1,4 +1,4 @@
-"""Interleaved pixels must be read as height-width-channel and then permuted to get colour planes."""
+"""Interleaved pixels must be read as height-width-channel and permuted to get colour planes."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The joining, splitting, selecting and reshaping functions agree with their method and out= forms."""
+"""The joining, splitting, selecting and reshaping functions agree with their other forms."""
 
 import tensorlab as torch
 

@@ -6,7 +6,16 @@ import tracemalloc
 
 import numpy as np
 
-from tensorlab_widgets import reshaper, settings, show, slicer, walk
+from tensorlab_widgets import (
+    broadcaster,
+    operation,
+    reshaper,
+    settings,
+    show,
+    slicer,
+    strider,
+    walk,
+)
 from tests.support.lab import chromium_path, open_browser, open_lab
 
 MOVES = 11
@@ -122,6 +131,9 @@ def report_huge():
         "walk": lambda x: walk(x, x.size // 2),
         "slicer": lambda x: slicer(x, "1:, ::2"),
         "reshaper": lambda x: reshaper(x, "T.reshape(-1)"),
+        "strider": strider,
+        "broadcaster": lambda x: broadcaster(x, x[0]),
+        "operation": lambda x: operation("sum", x, dim=0),
     }
     for name, draw in pictures.items():
         ratio = seconds(draw, huge) / seconds(draw, small)

@@ -128,11 +128,19 @@ class Lab:
         cells = [nbformat.v4.new_code_cell(source) for source in sources]
         content = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
         nbformat.write(content, self.folder / f"{name}.ipynb")
-        page = self.browser.new_page(
+        notebook = self.open(
+            name,
             viewport={"width": width, "height": 1000},
             color_scheme="dark" if dark else "light",
             reduced_motion="reduce" if reduced_motion else "no-preference",
         )
+        for i in range(len(cells)):
+            notebook.run_cell(i)
+        return notebook
+
+    def open(self, name, **page_options):
+        """Open a notebook that is in the folder, by its name without the suffix."""
+        page = self.browser.new_page(**page_options)
         page.set_default_timeout(PATIENCE_S * 1000)
         notebook = Notebook(page)
         page.goto(f"{self._address}/lab/workspaces/{name}?token={self._token}")
@@ -140,10 +148,18 @@ class Lab:
         page.evaluate(OPEN, f"{name}.ipynb")
         page.locator("#jupyterlab-splash").wait_for(state="detached")
         page.wait_for_function(IDLE)
-        for i in range(len(cells)):
-            notebook.run_cell(i)
         page.set_default_timeout(30_000)
         return notebook
+
+
+def cell(output, name):
+    """The locator of the element that a picture calls `name`."""
+    return output.locator(f'.cell[data-name="{name}"]')
+
+
+def lit(output):
+    """The names of the cells that are lit."""
+    return output.locator("[data-lit]").evaluate_all("cells => cells.map(c => c.dataset.name)")
 
 
 def chromium_path():

@@ -4,41 +4,9 @@ import numpy as np
 import pytest
 
 from tensorlab_widgets import show
+from tests.support.lab import cell, lit
 
 pytestmark = pytest.mark.browser
-
-SETUP = """\
-import tensorlab as torch
-from tensorlab_widgets import reshaper, show, slicer, walk
-x = torch.arange(10, 22).view(3, 4)"""
-
-
-@pytest.fixture(scope="module")
-def notebook(lab):
-    notebook = lab.run([SETUP, "", "", ""])
-    yield notebook
-    notebook.close()
-
-
-@pytest.fixture
-def display(notebook):
-    """Run some code in cell 1, and give its output."""
-
-    def run(source):
-        notebook.run_cell(1, source)
-        notebook.cell(1).locator(".tensorlab svg").first.wait_for()
-        return notebook.cell(1)
-
-    yield run
-    assert notebook.problems() == []
-
-
-def cell(output, name):
-    return output.locator(f'.cell[data-name="{name}"]')
-
-
-def lit(output):
-    return output.locator("[data-lit]").evaluate_all("cells => cells.map(c => c.dataset.name)")
 
 
 def test_pointing_lights_a_slot_everywhere(display):

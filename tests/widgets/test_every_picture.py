@@ -7,6 +7,7 @@ import PIL.Image
 import pytest
 
 import tensorlab
+from tensorlab import torch7
 from tensorlab_widgets import broadcaster, graph, operation, pixels, plotter, strider
 from tests.support.scenes import assert_tidy, words
 
@@ -88,6 +89,18 @@ def test_it_is_saved_in_every_format(x, tmp_path, name):
         assert (tmp_path / f"a.{suffix}").read_bytes().startswith(start)
     picture.save_html(tmp_path / "a.html")
     assert 'class="cell"' in (tmp_path / "a.html").read_text(encoding="utf-8")
+
+
+def test_a_result_counts_from_one_if_a_torch7_operand_does(x):
+    t = torch7.fromTensorlab(x)
+    assert "result[1] = t[1, 1] + t[2, 1] + t[3, 1]" in repr(operation("sum", t, dim=0))
+    assert "result[3, 4]" in {cell.name for cell in broadcaster(t, 1).scene.cells()}
+    assert "Pixel (1, 1) holds 10., in slot 1." in repr(pixels(t, pixel=(0, 0)))
+
+
+@pytest.mark.parametrize("name", ["strider", "broadcaster", "pixels", "operation"])
+def test_a_number_too_large_for_int64_is_still_a_picture(name):
+    assert "1.84e19" in everything_said(MAKERS[name](np.full((3, 4), 2**64 - 1, np.uint64)))
 
 
 def test_the_gif_of_an_operation_visits_each_element(x):

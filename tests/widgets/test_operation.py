@@ -66,6 +66,7 @@ def arguments(name, draw):
                 draw(st.sampled_from([(0, 1), (1, 0), (-1, 0)])),
             ], {}
         case "roll":
+            dim = dim if x.size else 0  # PyTorch does not check an empty tensor's dimensions.
             return [x, *draw(st.sampled_from([[5], [-1, dim], [(1, 2), (0, dim)]]))], {}
         case "index_select":
             return [x, dim, indices(draw(st.sampled_from([(inner,), ()])))], {}

@@ -130,6 +130,24 @@ def test_a_quiz_hides_the_result_until_revealed(draw, x):
     assert picture.svg() == open_picture.svg()
 
 
+def test_a_quiz_without_storage_hides_the_values(x):
+    picture = show(x, storage=False, quiz=True)
+    assert {cell.text for cell in picture.scene.cells()} == {"?"}
+    picture.set("Reveal")
+    assert_truthful(picture.scene, {"x": x})
+
+
+@pytest.mark.parametrize("shape", [(8, 12, 512, 64), (64, 3, 224, 224), (2,) * 6, (9,) * 5])
+def test_a_tensor_of_high_rank_fits_on_a_screen(shape):
+    assert show(np.broadcast_to(0, shape)).scene.height < 800
+
+
+@pytest.mark.parametrize("dtype", ["bfloat16", "float16", "float32", "float8_e4m3fn"])
+def test_a_mask_compares_in_the_tensors_own_precision(pytorch, dtype):
+    x = pytorch.tensor([0.1, 0.3]).to(getattr(pytorch, dtype))
+    assert "x[x == 0.1]: shape (1,)" in repr(slicer(x, "x == 0.1"))
+
+
 def test_a_huge_tensor_is_neither_copied_nor_walked(draw):
     x = np.zeros((10_000, 10_000), np.int8)
     x[-1, -1] = 7

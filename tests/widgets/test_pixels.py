@@ -106,6 +106,13 @@ def test_a_file_in_any_mode_gives_the_same_colours(balloon, tmp_path, mode, kind
     assert np.abs(pixels(path).image - balloon.astype(int)).mean() <= error
 
 
+def test_an_upload_is_taken_in_any_wrapping(balloon):
+    png = saved(PIL.Image.fromarray(balloon))
+    for upload in (png, bytearray(png), memoryview(png), io.BytesIO(png)):
+        assert np.array_equal(pixels(upload).image, balloon)
+    assert "damaged" in repr(pixels(PIL.Image.open(io.BytesIO(png[:300]))))
+
+
 def test_grey_files_of_any_depth_agree(balloon):
     grey = balloon[..., 1]
     for array, kind in [

@@ -28,7 +28,7 @@ def test_every_function_has_a_curve_and_pytorchs_values(pytorch, name):
     assert len(curve(picture)) > 90
     texts = [cell.text for cell in picture.scene.cells()]
     x = pytorch.tensor([float(text) for text in texts[:9]])
-    others = FUNCTIONS[name] if name == "mvlgamma" else map(pytorch.tensor, FUNCTIONS[name])
+    others = FUNCTIONS[name] if name == "mvlgamma" else x.new_tensor(FUNCTIONS[name])
     expected = [float(value_text(y)) for y in getattr(pytorch, name)(x, *others).tolist()]
     assert list(map(float, texts[9:])) == pytest.approx(expected, nan_ok=True, abs=1e-6)
 

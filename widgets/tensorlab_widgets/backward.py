@@ -78,8 +78,9 @@ def _deep_ones_first(node: Any) -> Iterator[Any]:
 
 def _memory_in_pytorch(node: Any) -> Memory:
     """PyTorch tells of a release or an overwrite only by the error that unpacking raises."""
-    saved = []
-    for name in _saved_names(type(node)):
+    saved: list[Saved] = []
+    kind: type = type(node)
+    for name in _saved_names(kind):
         complaint, handles = "", []
         try:
             raw = getattr(node, RAW_PREFIX + name)

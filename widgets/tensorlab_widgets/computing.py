@@ -15,6 +15,7 @@ from tensorlab_widgets.scene.palette import dimension_colour
 from tensorlab_widgets.scene.shown import ShownStorage, ShownTensor, unravel
 
 REFUSALS = (RuntimeError, IndexError, TypeError, ValueError, OverflowError)  # of a tensor library
+INT64_MAX = 2**63 - 1  # A uint64 can hold more, but is worked with as an int64.
 WIDER = {"uint16": "int32", "uint32": "int64", "uint64": "int64", "float128": "float64"}
 
 
@@ -34,6 +35,11 @@ class Calculator:
             raise TypeError(f"tensorlab does not compute with {name}.")
         return getattr(self.library, WIDER.get(name, name))
 
+    def rounded(self, number: float, dtype: str) -> float:
+        """The nearest number that a dtype can hold."""
+        exact = self.library.tensor(number, dtype=self.library.float64)
+        return float(exact.to(self.dtype(dtype)))
+
     def stand_in(self, tensor: ShownTensor, shape: Shape) -> Any:
         """Zeros of a tensor's dtype, on which to try a call."""
         return self.library.zeros(shape, dtype=self.dtype(tensor.dtype))
@@ -41,7 +47,7 @@ class Calculator:
     def block(self, tensor: ShownTensor, ranges: Sequence[range]) -> Any:
         """A small copy of the elements in these ranges, or None if they cannot be read."""
         values = tensor.values(itertools.product(*ranges))
-        if None in values:
+        if any(value is None or (isinstance(value, int) and value > INT64_MAX) for value in values):
             return None
         flat = self.library.tensor(values, dtype=self.dtype(tensor.dtype))
         return flat.view(tuple(map(len, ranges)))
@@ -55,14 +61,18 @@ def computed(
     number: int,
     dtype: str,
     colours: Sequence[str] | None = None,
+    like: Iterable[ShownTensor] = (),
 ) -> ShownTensor:
     """A tensor on storage `number`, each of whose values is worked out when it is first drawn.
+
+    It is labelled from 1 if any tensor that it is `like` is.
 
     >>> table = computed("table", (10**6, 10**6), sum, number=0, dtype="int64")
     >>> table.values([(2, 3)])
     [5]
     """
     layout = Geometry.contiguous(shape)
+    first_index = max((tensor.first_index for tensor in like), default=0)
     in_slot = cache(lambda slot: value_at(unravel(slot, shape)))
     storage = ShownStorage(
         buffer=Buffer(object(), 0, layout.numel),
@@ -70,12 +80,12 @@ def computed(
         itemsize=1,
         users=(),
         number=number,
-        first_index=0,
+        first_index=first_index,
         read=lambda slots: [in_slot(slot) for slot in slots],
     )
     if colours is None:
         colours = [dimension_colour(dim) for dim in range(len(shape))]
-    return ShownTensor(*layout, storage, "tensorlab", 0, name, tuple(colours))
+    return ShownTensor(*layout, storage, "tensorlab", first_index, name, tuple(colours))
 
 
 def next_number(tensors: Iterable[ShownTensor]) -> int:

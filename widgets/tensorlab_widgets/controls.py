@@ -75,11 +75,6 @@ class Choice(Control):
 
 
 @dataclass(frozen=True)
-class Toggle(Control):
-    value: bool
-
-
-@dataclass(frozen=True)
 class Button(Control):
     """Its name is its label, and its value is None."""
 

@@ -4,6 +4,7 @@ import io
 import warnings
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import PIL.Image
@@ -12,7 +13,8 @@ import PIL.ImageOps
 from numpy.typing import NDArray
 
 Pixels = NDArray[np.uint8]
-ImageSource = str | PathLike[str] | bytes | PIL.Image.Image
+ImageSource = str | PathLike[str] | bytes | bytearray | memoryview | io.IOBase | PIL.Image.Image
+IMAGE_SOURCES = (str, PathLike, bytes, bytearray, memoryview, io.IOBase, PIL.Image.Image)
 
 MOST_PIXELS = 120_000_000
 SAMPLE_SIZE = (64, 48)  # width and height
@@ -22,23 +24,28 @@ SMOOTHING = 4  # The sample is drawn this many times too large, and then shrunk.
 def read_image(source: ImageSource | None = None) -> Pixels:
     """A new uint8 array of shape (height, width, 3), upright and in RGB order.
 
-    `source` is a path, a file's bytes or a Pillow image. Without one, you get a balloon.
+    `source` is a path, an open file, a file's bytes (such as an upload's `content`) or a Pillow
+    image. Without one, you get a balloon.
 
     >>> read_image().shape
     (48, 64, 3)
     """
     if source is None:
         return np.array(_balloon())
-    if isinstance(source, PIL.Image.Image):
-        return _in_rgb(source)
-    is_upload = isinstance(source, bytes)
-    name = "That file" if is_upload else repr(str(source))
-    opened = (
-        io.BytesIO(source) if isinstance(source, bytes) else Path(source).expanduser().open("rb")
-    )
-    with opened as file, warnings.catch_warnings(action="ignore"):
+    if isinstance(source, str | PathLike):
+        with Path(source).expanduser().open("rb") as file:
+            return _decoded(file, repr(str(source)))
+    if isinstance(source, bytes | bytearray | memoryview):
+        source = io.BytesIO(source)
+    return _decoded(source, "That file")
+
+
+def _decoded(source: Any, name: str) -> Pixels:
+    """Pillow reads lazily, so an image that is already open can still turn out to be damaged."""
+    with warnings.catch_warnings(action="ignore"):
         try:
-            return _in_rgb(PIL.Image.open(file))
+            image = source if isinstance(source, PIL.Image.Image) else PIL.Image.open(source)
+            return _in_rgb(image)
         except PIL.UnidentifiedImageError:
             message = f"{name} is not a picture that Pillow can read. Save it as PNG or JPEG."
         except PIL.Image.DecompressionBombError:

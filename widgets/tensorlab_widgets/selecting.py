@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 import tensorlab
 from tensorlab.core.geometry import Geometry
 from tensorlab.core.indexing import Selection, apply_index
+from tensorlab_widgets.computing import Calculator
 from tensorlab_widgets.controls import InputError
 from tensorlab_widgets.parsing import Mask
 from tensorlab_widgets.scene.palette import DIMENSION_ROLES
@@ -98,9 +99,10 @@ def _mask(mask: Mask, tensor: ShownTensor) -> NDArray[np.bool_]:
     if tensor.numel > MOST_PICKED:
         raise InputError(f"A mask is drawn for tensors of up to {MOST_PICKED:,} elements.")
     values = tensor.storage.values(tensor.slots_in_order())
-    # In the tensor's own precision, where float32's 0.1 equals 0.1.
-    dtype = tensor.dtype if tensor.dtype.startswith("float") else None
-    return np.asarray(mask.compare(np.array(values, dtype), mask.number)).reshape(tensor.shape)
+    number, dtype = mask.number, None
+    if "float" in tensor.dtype:  # In the tensor's own precision, where float32's 0.1 equals 0.1.
+        number, dtype = Calculator([tensor]).rounded(number, tensor.dtype), np.float64
+    return np.asarray(mask.compare(np.array(values, dtype), number)).reshape(tensor.shape)
 
 
 def _picked(selection: Selection) -> Copy:

@@ -2,6 +2,7 @@
 // It knows nothing of tensors or of layout.
 
 const PLAY_INTERVAL_MS = 700;
+const PIECE_BYTES = 2 ** 22; // Jupyter drops the connection at a message of 10 MB.
 const SLIDE = { duration: 900, easing: "ease-in-out" };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -164,11 +165,6 @@ const BUILDERS = {
       select.replaceChildren(...options.map((text) => new Option(text, text, false, text === value)));
     return [[select], show];
   },
-  Toggle({ name }, send) {
-    const input = make("input", { type: "checkbox", ariaLabel: name });
-    input.onchange = () => send(input.checked);
-    return [[input], ({ value }) => (input.checked = value)];
-  },
   Button({ name }, send) {
     return [[make("button", { textContent: name, onclick: () => send(null) })], () => {}];
   },
@@ -227,8 +223,11 @@ function messenger(model) {
     const [name, value] = waiting.shift() ?? [];
     busy = name !== undefined;
     if (!busy) return;
-    if (value instanceof ArrayBuffer) model.send({ name }, undefined, [value]);
-    else model.send({ name, value });
+    if (!(value instanceof ArrayBuffer)) return model.send({ name, value });
+    for (let start = 0; start < value.byteLength; start += PIECE_BYTES) {
+      model.send({ piece: start }, undefined, [value.slice(start, start + PIECE_BYTES)]);
+    }
+    model.send({ name, upload: true });
   };
   const send = (name, value) => {
     if (value !== null && waiting.at(-1)?.[0] === name) waiting.pop();

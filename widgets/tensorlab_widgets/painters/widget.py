@@ -25,6 +25,7 @@ class PictureWidget(anywidget.AnyWidget):  # type: ignore[misc]
     def __init__(self, picture: Picture) -> None:
         self.picture: Picture | None = picture
         self._answers = 0
+        self._upload = bytearray()
         super().__init__(view=self._view_of(picture, changed=""))
         self.on_msg(self._receive)
 
@@ -42,8 +43,12 @@ class PictureWidget(anywidget.AnyWidget):  # type: ignore[misc]
         self.close()
 
     def _receive(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
+        if "piece" in message:
+            self._upload[message["piece"] :] = buffers[0]
+            return
         self._answers += 1  # The browser waits for an answer, even one that changes nothing.
-        value = bytes(buffers[0]) if buffers else message.get("value")
+        value = bytes(self._upload) if "upload" in message else message.get("value")
+        self._upload.clear()
         try:
             # A second click can arrive for a button that the first one removed.
             with suppress(InputError):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from operator import add, eq, gt, lt, mul, sub, truediv
 from typing import Any, Unpack
 
 import numpy as np
@@ -33,7 +34,7 @@ from tensorlab_widgets.scene.panel import coloured
 from tensorlab_widgets.scene.shown import ShownTensor, ravel
 from tensorlab_widgets.scene.words import badge, code, counted, label, listed, sentence, title
 
-OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "<": "lt", ">": "gt", "==": "eq"}
+OPERATORS = {"+": add, "-": sub, "*": mul, "/": truediv, "<": lt, ">": gt, "==": eq}
 SIDES = ("a", "b")
 MOST_TYPED_DIMS = 8
 GRID_WIDTH, GRID_CELLS = 420, 100
@@ -147,18 +148,18 @@ class Broadcaster(Picture):
     def _question(self) -> str:
         return f"What is the shape of {self._expression()}, if it works at all?"
 
-    def _apply(self, calculator: Calculator, blocks: list[Any]) -> Any:
+    def _apply(self, blocks: list[Any]) -> Any:
         """A Python number stays one, since it has less say in the result's dtype than a tensor."""
         for place, side in enumerate(SIDES):
             if side in self._numbers and side not in self._shapes:
-                dtype = calculator.call("result_type", blocks[1 - place], self._numbers[side])
-                blocks[place] = blocks[place].to(dtype)
-        return calculator.call(OPERATORS[self._operator], *blocks)
+                blocks[place] = self._numbers[side]
+                break  # Of two numbers, one has to be a tensor.
+        return OPERATORS[self._operator](*blocks)
 
     def _sample(self) -> Any:
         operands = self._operands()
         calculator = Calculator(operands)
-        return self._apply(calculator, [calculator.stand_in(t, (1,) * t.ndim) for t in operands])
+        return self._apply([calculator.stand_in(t, (1,) * t.ndim) for t in operands])
 
     def _refusal(self) -> str:
         """Why the dtypes do not allow what the shapes do, if they do not."""
@@ -178,14 +179,14 @@ class Broadcaster(Picture):
         def value_at(index: Index) -> Value:
             blocks = [calculator.block(t, single(unstretched(index, t.shape))) for t in operands]
             readable = all(block is not None for block in blocks)
-            return self._apply(calculator, blocks).item() if readable else None
+            return self._apply(blocks).item() if readable else None
 
         def linked(cell: Cell) -> Cell:
             keys = (slot_key(t.storage.letter, t.slot(cell.at)) for t in (left, right))
             return cell._replace(lights=tuple(keys))
 
         number, dtype = next_number(operands), dtype_name(self._sample())
-        result = computed("result", left.shape, value_at, number=number, dtype=dtype)
+        result = computed("result", left.shape, value_at, number=number, dtype=dtype, like=operands)
         heading = title("result", badge("copy", "copy"))
         return column(heading, _grid(result).with_cells(linked), _shape(result))
 

@@ -21,7 +21,7 @@ from tensorlab_widgets.provenance.plan import Impossible
 from tensorlab_widgets.provenance.request import Request
 from tensorlab_widgets.scene.folding import drawn, fold
 from tensorlab_widgets.scene.layout import Scene, column, flow
-from tensorlab_widgets.scene.panel import after_arrow, coloured, geometry, question
+from tensorlab_widgets.scene.panel import after_arrow, coloured, counting_note, geometry, question
 from tensorlab_widgets.scene.shown import ShownTensor, ravel
 from tensorlab_widgets.scene.words import badge, code, counted, label, sentence, title
 
@@ -59,6 +59,8 @@ class Operation(Picture):
         super().__init__(request.tensors, **options)
         self._request, self._names, self._element = request, names, element
         self._planned_from: tuple[object, object] = (None, None)
+        self._outcome: Outcome | None = None
+        self._failure: Exception | None = None
         self.redraw()
         if self._outcome and element not in range(1, max(self._count, 1) + 1):
             raise ValueError(f"element counts from 1 to {self._count}, so it cannot be {element!r}")
@@ -114,8 +116,7 @@ class Operation(Picture):
     def _plan(self) -> None:
         self._planned_from = self.tensors, self._request
         self._operands = {k: replace(t, name=self._label(k)) for k, t in self.tensors.items()}
-        self._outcome: Outcome | None = None
-        self._failure: Exception | None = None
+        self._outcome, self._failure = None, None
         try:
             call = self._request.call(self._operands)
             self._operands, self._outcome = call.operands, Outcome(call)
@@ -160,7 +161,8 @@ class Operation(Picture):
         return {keys[place]: self._operands[keys[place]] for place in places}
 
     def _scene_at(self, element: int) -> Scene:
-        heading = title(self._request.written(self._names), longest=90)
+        call = title(self._request.written(self._names), longest=90)
+        heading = column(counting_note(*self.tensors.values()), call)
         if self._outcome is None or self.hidden:
             return column(heading, self._without_result(), gap=12)
         outcome, focus = self._outcome, focus_on(self._outcome, element)
@@ -217,7 +219,7 @@ def _formula(outcome: Outcome, focus: Focus | None) -> list[str]:
     if focus is None:
         return []
     result, operands = outcome.results[focus.number], outcome.call.operands
-    return written_out(result, focus.index, focus.recipe, outcome.plan.formula, operands)
+    return written_out(result, focus.at, focus.recipe, outcome.plan.formula, operands)
 
 
 def _notice(outcome: Outcome) -> str:

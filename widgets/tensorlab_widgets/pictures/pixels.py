@@ -2,14 +2,11 @@
 
 from dataclasses import replace
 from functools import partial
-from os import PathLike
 from typing import Any, NamedTuple, Unpack
-
-import PIL.Image
 
 from tensorlab.core.geometry import Geometry
 from tensorlab_widgets.controls import Choice, Control, InputError, Pointer, Slider, Upload
-from tensorlab_widgets.images import read_image
+from tensorlab_widgets.images import IMAGE_SOURCES, read_image
 from tensorlab_widgets.naming import caller_names
 from tensorlab_widgets.picture import Options, Picture
 from tensorlab_widgets.scene.cells import value_text
@@ -41,7 +38,7 @@ def pixels(
     pixel: tuple[int, int] | None = None,
     **options: Unpack[Options],
 ) -> Picture:
-    """Follow one `pixel` of a picture: a path, a Pillow image, or a tensor (HWC, CHW or grey).
+    """Follow one `pixel` of a picture: a file, a Pillow image, or a tensor (HWC, CHW or grey).
 
     Mode "CHW" sets `permute` beside `reshape`. Mode "BGR" reads the channels in both orders.
 
@@ -66,7 +63,7 @@ class Pixels(Picture):
         **options: Unpack[Options],
     ) -> None:
         self._unreadable = ""
-        if image is None or isinstance(image, str | PathLike | bytes | PIL.Image.Image):
+        if image is None or isinstance(image, IMAGE_SOURCES):
             name, image = "image", self._read(image)
         super().__init__({} if image is None else {name: image}, **options)
         self._mode, self._pixel = mode, pixel
@@ -117,7 +114,9 @@ class Pixels(Picture):
         tensor, indices = source.tensor, source.indices(self.pixel)
         values = listed([value_text(value) for value in tensor.values(indices)])
         slots = listed([str(tensor.slot(i) + tensor.storage.first_index) for i in indices])
-        held = f"Pixel {self.pixel} holds {values}, in slot{'s' * (len(indices) > 1)} {slots}."
+        held = (
+            f"{self._pixel_name(source)} holds {values}, in slot{'s' * (len(indices) > 1)} {slots}."
+        )
         return "\n".join([tensor.facts(), held, self._notice(source)])
 
     def _read(self, source: Any) -> object:
@@ -157,7 +156,8 @@ class Pixels(Picture):
         name, letter = [("row", "H"), ("column", "W")][axis]
         value, last = self.pixel[axis], source.size(letter) - 1
         colour = source.tensor.colours[source.layout.index(letter)]
-        move, caption = partial(self._move, axis), f"{value:<{len(str(last))}}"
+        move = partial(self._move, axis)
+        caption = f"{value + source.tensor.first_index:<{len(str(last))}}"
         return Slider(name, move, value, 0, last, before=name, after=caption, colour=colour)
 
     def _move(self, axis: int, value: int) -> None:
@@ -208,9 +208,11 @@ class Pixels(Picture):
         notes = {s: Span(letter, "ink" if s in own else "muted") for s, letter in letters.items()}
         slots = only(strip(tensor.storage, keep=notes, notes=notes, budget=len(notes) + 4), own)
         ringed = slots.with_cells(lambda c: c._replace(ring="ink") if c.slot in own else c)
-        return column(
-            label(f"Pixel {self.pixel} and its neighbours", colour="muted"), ringed, gap=6
-        )
+        caption = label(f"{self._pixel_name(source)} and its neighbours", colour="muted")
+        return column(caption, ringed, gap=6)
+
+    def _pixel_name(self, source: Photo) -> str:
+        return f"Pixel {tuple(index + source.tensor.first_index for index in self.pixel)}"
 
     def _notice(self, source: Photo) -> str:
         if self.hidden:

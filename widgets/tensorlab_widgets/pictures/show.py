@@ -60,7 +60,8 @@ class Values(Picture):
 
     def draw(self) -> Scene:
         panels = (column(title(t.name), grid(t), shape_and_dtype(t)) for t in self.tensors.values())
-        return flow(*panels, gap=44)
+        scene = flow(*panels, gap=44)
+        return scene.with_cells(Cell.masked) if self.hidden else scene
 
     def describe(self) -> str:
         return "\n".join(f"{t.name}: shape {t.shape}, {t.dtype}" for t in self.tensors.values())

@@ -15,7 +15,7 @@ from tensorlab_widgets.scene.grid import grid
 from tensorlab_widgets.scene.layout import Scene, column, flow, pad
 from tensorlab_widgets.scene.marks import Cell, Span
 from tensorlab_widgets.scene.palette import dimension_colour
-from tensorlab_widgets.scene.panel import geometry
+from tensorlab_widgets.scene.panel import counting_note, geometry
 from tensorlab_widgets.scene.shown import LONGEST_SURVEY, ShownTensor
 from tensorlab_widgets.scene.strip import Hop, only, strip
 from tensorlab_widgets.scene.words import Tone, badge, counted, sentence, signed, title
@@ -90,7 +90,8 @@ class Strider(Picture):
             heading = title(self._call(), badge(verdict, tone), longest=80)
             slots = _storage(view, cells.cells())
         top = flow(cells, pad(geometry(view), 0, 18), gap=40)
-        return column(heading, top, slots, sentence(self._said(notice), 760), gap=12)
+        ending = sentence(self._said(notice), 760)
+        return column(counting_note(view), heading, top, slots, ending, gap=12)
 
     def describe(self) -> str:
         return f"{self.view.facts()}\n{self._said(_verdict(self.view)[2])}"

@@ -20,7 +20,7 @@ class Focus(NamedTuple):
     """The element whose making is spelt out."""
 
     number: int
-    index: Index
+    at: Index
     recipe: Recipe
 
 
@@ -49,7 +49,7 @@ def traced_grids(
         for key, tensor in operands.items()
     }
     after = {
-        number: compact_grid(tensor, [focus.index] if focus and focus.number == number else [])
+        number: compact_grid(tensor, [focus.at] if focus and focus.number == number else [])
         for number, tensor in outcome.results.items()
     }
     if focus is None:
@@ -69,7 +69,7 @@ class _Links:
     ) -> None:
         self._keys = {name: {c.at: c.key for c in cells.cells()} for name, cells in before.items()}
         self._lights: dict[Place, set[str]] = defaultdict(set)
-        self._ringed = {(focus.number, focus.index), *self._sources(focus.recipe)}
+        self._ringed = {(focus.number, focus.at), *self._sources(focus.recipe)}
         self._coloured = set(self._ringed)
         for number, cells in after.items():
             for cell in cells.cells():

@@ -31,7 +31,7 @@ def cat(call: Call) -> Plan:
     pieces = {key: t for key, t in call.operands.items() if t.shape != (0,)} or call.operands
     keys, first, dim = list(pieces), next(iter(pieces.values())), call.settings.get("dim", 0)
     require(why_no_join([(t.name, t.shape) for t in pieces.values()], dim))
-    dtypes, dim = call.rehearse(), wrap_dim(dim, first.ndim)
+    dtypes, dim = call.rehearse(), 0 if first.shape == (0,) else wrap_dim(dim, first.ndim)
     starts = [0, *itertools.accumulate(tensor.shape[dim] for tensor in pieces.values())]
 
     def recipe(_: int, index: Index) -> Recipe:
@@ -110,7 +110,7 @@ def rot90(call: Call) -> Plan:
 def roll(call: Call) -> Plan:
     x = call.first[1]
     dtypes, shifts = call.rehearse(), integers(call.settings["shifts"])
-    named = call.settings.get("dims")
+    named = call.settings.get("dims") if x.numel else None  # With nothing to move, any will do.
     dims = [] if named is None else [wrap_dim(dim, x.ndim) for dim in integers(named)]
 
     def source(index: Index) -> Index:

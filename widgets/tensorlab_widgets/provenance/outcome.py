@@ -37,6 +37,7 @@ class Outcome:
             number=next_number(self.call.operands.values()) + number,
             dtype=str(self.plan.dtypes[number]).removeprefix("torch."),
             colours=result.colours,
+            like=self.call.operands.values(),
         )
 
     def _combined(self, number: int, index: Index) -> Value:

@@ -10,6 +10,7 @@ Line = list[int | None]  # Indices in order. None stands for those left out.
 MOST_CELLS = 256
 MOST_ROWS = 16
 MOST_WHEN_FOLDED = 8  # Once a tensor is over the budget, more of it would tell nothing more.
+MOST_IN_A_STACK = 4  # rows and columns of each matrix, when a folded tensor has several
 
 
 def fold(size: int, room: int, keep: Iterable[int] = ()) -> Line:
@@ -37,11 +38,15 @@ def fold_shape(
 
     >>> fold_shape((1000, 3), columns=20, budget=12)
     [[0, 1, None, 998, 999], [0, 1, 2]]
+    >>> fold_shape((12, 512, 64), columns=20)
+    [[0, None, 11], [0, 1, None, 510, 511], [0, 1, None, 62, 63]]
     """
     limits = [*[MOST_ROWS] * len(shape), columns][1:]
     rooms = [min(size, limit) for size, limit in zip(shape, limits, strict=True)]
     if len(shape) > 1 and math.prod(shape) > budget:
-        rooms = [min(room, MOST_WHEN_FOLDED) for room in rooms]
+        matrices = [size if size <= 3 else 2 for size in shape[:-2]]
+        side = MOST_WHEN_FOLDED if math.prod(matrices) == 1 else MOST_IN_A_STACK
+        rooms = [*matrices, *(min(room, side) for room in rooms[-2:])]
     while math.prod(rooms) > budget:
         rooms[rooms.index(max(rooms))] -= 1
     return [

@@ -63,16 +63,17 @@ class _Grid:
             self.left = text_width(str(last[-2]), INDEX_FONT_SIZE, mono=True) + 7
 
     def blocks(self, leading: Index, width: float) -> Scene:
-        """Everything whose index starts with `leading`. Only the innermost blocks go across."""
+        """Everything whose index starts with `leading`. Dimensions go across and down in turn."""
         dim = len(leading)
         if dim >= self.tensor.ndim - 2:
             return column(self._block_title(leading), self._block(leading), gap=0)
-        across = dim == self.tensor.ndim - 3
+        across = (self.tensor.ndim - dim) % 2 == 1
         parts = [
             self._dots(dim, across) if index is None else self.blocks((*leading, index), width)
             for index in self.lines[dim]
         ]
-        return flow(*parts, gap=16, width=width) if across else column(*parts, gap=12)
+        gap = 8 * (self.tensor.ndim - dim - 1)  # The outer the dimension, the wider its gaps.
+        return flow(*parts, gap=gap, width=width) if across else column(*parts, gap=gap / 2)
 
     def _dots(self, dim: int, across: bool) -> Scene:
         dots = code("⋯" if across else "⋮", colour=self.tensor.colours[dim], size=15)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tensorlab_widgets.scene.fonts import text_width
-from tensorlab_widgets.scene.palette import CELL_INK
+from tensorlab_widgets.scene.palette import CELL_INK, ROLES, resolve
 
 Point = tuple[float, float]
 Index = tuple[int, ...]
@@ -137,11 +137,11 @@ class Cell(NamedTuple):
 
     def _boxes(self, ring: str | None) -> list[Box]:
         box = Box(self.x, self.y, self.width, self.height, self.fill, ring)
-        if ring != "ink":
+        if ring is None or self.fill in ROLES:
             return [box]
-        # On a dark page ink is as pale as the cell, so a dark line has to part the two.
+        # On a dark page a ring is as pale as the cell, so a dark line has to part the two.
         halo = Box(self.x - 1, self.y - 1, self.width + 2, self.height + 2, None, ring, radius=5)
-        return [halo, box._replace(ring=CELL_INK)]
+        return [halo, box._replace(ring=resolve(ring, "light"))]
 
     def _centred(self, text: str, ink: str, size: float, level: float) -> Label:
         em_width = text_width(text, 1, mono=True)

@@ -53,9 +53,9 @@ def shape_and_dtype(tensor: ShownTensor) -> Scene:
     return column(shape, code(f"dtype  {tensor.dtype}", colour="muted"), gap=1)
 
 
-def counting_note(tensor: ShownTensor) -> Scene:
+def counting_note(*tensors: ShownTensor) -> Scene:
     """A warning for a picture that takes typed text, if its labels count from 1."""
-    if not tensor.first_index:
+    if not any(tensor.first_index for tensor in tensors):
         return Scene()
     return label("The labels count from 1, but what you type is PyTorch's spelling, from 0.")
 

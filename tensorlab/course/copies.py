@@ -45,6 +45,8 @@ def read_notebook(path: Path) -> NotebookNode:
 def copy_lessons(folder: Path, *, solutions: bool = False) -> tuple[list[Path], list[Path]]:
     """Copy the notebooks that `folder` lacks. Return the files written, and the files kept."""
     originals = course_notebooks()
+    if folder.is_file():
+        raise NotADirectoryError(f"{folder} is a file. Name a folder for the lessons")
     folder.mkdir(parents=True, exist_ok=True)
     written: list[Path] = []
     kept: list[Path] = []

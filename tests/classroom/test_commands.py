@@ -109,7 +109,7 @@ def test_saving_drops_only_the_widgets_that_have_a_still():
     ("arguments", "cause"),
     [
         ("lessons new --fresh 77", "there is no lesson 77"),
-        ("lessons in/notes.txt", "notes.txt"),
+        ("lessons in/notes.txt", "notes.txt is a file"),
         ("grade in --out out", "there is no notebook in in"),
         ("grade class.zip --out out", "the zip cannot be read"),
         ("grade in --out out --zip-encoding klingon", "klingon"),

@@ -65,8 +65,14 @@ AWKWARD = {
         notebook(FIRST, "1 / 0", "def f(:", "input('name?')", "exit()", SECOND),
         BOTH,
         "cell 4: ZeroDivisionError: division by zero; cell 5: SyntaxError: invalid syntax; "
-        "cell 6: StdinNotImplementedError",
+        "cell 6: it waits for input()",
     ),
+    "typos-beside-answers": (
+        notebook(f"{FIRST}\n\ncheck(last_column\n{PREDICT}", f"{SECOND}\nprint 'done'"),
+        BOTH | PREDICTED,
+        "cell 3: SyntaxError",
+    ),
+    "two-lessons": (notebook(FIRST, SECOND, "check(address=...)"), BOTH, "also holds lesson 03"),
     "fails-halfway": (notebook(f"{FIRST}\noops\n{SECOND}"), BOTH, "cell 3: NameError"),
     "magics": (notebook("%pip install ./nowhere", f"%%time\n{FIRST}", "%ls", SECOND), BOTH, ""),
     "restyled": (between_answers("import rich.pretty\nrich.pretty.install()"), BOTH, ""),

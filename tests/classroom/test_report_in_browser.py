@@ -15,7 +15,7 @@ CLASS = {
     ),
     "c.ipynb": notebook("def last_column(x):\n    return x[:, -1]", f"open({MARKUP!r})"),
     "d.ipynb": notebook(),
-    "e.ipynb": notebook("def address(index, strides, offset):\n    return 0", lesson=3),
+    "e.ipynb": notebook("def address(index, strides, offset):\n    return 999", lesson=3),
     "essay.pdf": b"%PDF",
 }
 
@@ -41,6 +41,11 @@ def test_a_mistake_without_tensors_borrows_the_lessons_picture(report):
     topic = report.locator(".misconception", has=report.get_by_text("address", exact=True))
     assert "The lesson's picture" in topic.inner_text()
     assert topic.locator("img").evaluate("image => image.naturalWidth") > 200
+
+
+def test_a_wrong_answer_without_a_name_is_a_topic_too(report):
+    topic = report.locator(".misconception", has_text="other mistakes in address")
+    assert "Revisit lesson 03" in topic.inner_text()
 
 
 def test_the_class_is_counted_by_exercise(report):

@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tensorlab.course.grading.statements import split_cell
+from tensorlab.course import exercises
+from tensorlab.course.copies import find_lesson
+from tensorlab.course.grading.statements import salvage, split_cell
 from tensorlab.course.grading.submission import Cell, Submission, Unreadable, read_submission
 from tests.support.classroom import notebook
 
@@ -117,3 +119,25 @@ def test_the_name_is_read_as_students_type_it(source, name):
 )
 def test_installing_packages_is_left_out(line):
     assert split_cell(f"{line}\nx = 1", []) == ["x = 1"]
+
+
+@pytest.mark.parametrize(
+    ("source", "whole"),
+    [
+        ("import a\ndef f(x):\n    return x[\n\ncheck(f)", ["import a", "check(f)"]),
+        ("def f(\n    x,\n):\n# why\n\n    return x\nprint x", ["def f(x):\n    return x"]),
+        ("Name: Ada Byron\ncheck(\n    p=3,\n)\n", ["check(p=3)"]),
+        ("def f(x):\n    x += 1\n  return x", []),
+        ("if f(:\n    remove(everything)", []),
+    ],
+)
+def test_a_syntax_error_costs_only_the_answer_that_it_is_in(source, whole):
+    assert salvage(source, []) == whole
+
+
+def test_each_lesson_of_the_course_is_recognised_as_itself_alone():
+    lesson_of = {exercise.name: exercise.lesson for exercise in exercises()}
+    for number in set(lesson_of.values()):
+        unlabelled = Submission(read_submission(find_lesson(number)).cells)
+        assert unlabelled.lesson(lesson_of) == number
+        assert unlabelled.lessons_checked(lesson_of) == {number}

@@ -40,10 +40,13 @@ async def _grade_file(file: File, rules: Rules, specimens: dict[Answer, Specimen
 
     grade.student = submission.student
     grade.problems += submission.problems
-    grade.lesson = submission.lesson({each.name: each.lesson for each in exercises()})
+    lesson_of = {each.name: each.lesson for each in exercises()}
+    grade.lesson = submission.lesson(lesson_of)
     if grade.lesson is None:
         grade.problems.append("no known exercise is in this notebook, so it was not run")
         return grade
+    for other in sorted(submission.lessons_checked(lesson_of) - {grade.lesson}):
+        grade.problems.append(f"it also holds lesson {other:02}, which was not graded")
 
     sitting = Sitting(submission.cells, grade.lesson, rules, specimens)
     try:

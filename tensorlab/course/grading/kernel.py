@@ -48,6 +48,8 @@ class Kernel:
         deadline = time.monotonic() + seconds
         self.client.execute(code, silent=True, allow_stdin=False, stop_on_error=False)
         reply = await self._wait_for_reply(deadline)
+        if reply.get("ename") == "StdinNotImplementedError":
+            raise CodeFailed("it waits for input(), and nobody is there to type")
         if reply["status"] != "ok":
             message = reply["evalue"].partition("\n")[0][:100]
             raise CodeFailed(f"{reply['ename']}: {message}".removesuffix(": "))

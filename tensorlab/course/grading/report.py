@@ -56,12 +56,16 @@ def write_report(results: ClassResults, path: Path) -> None:
 
 
 def commonest_misconceptions(results: ClassResults) -> list[Topic]:
-    """Every misconception in the class, ordered by how many students showed it."""
+    """Every misconception in the class, ordered by how many students showed it.
+
+    Wrong answers that the checker could not name are a topic too, one for each exercise.
+    """
     sightings: dict[str, list[tuple[str, Answer]]] = defaultdict(list)
     for grade in results.grades:
         for answer in grade.answers:
-            if answer.status == INCORRECT and answer.misconception is not None:
-                sightings[answer.misconception].append((grade.student or grade.file, answer))
+            if answer.status == INCORRECT:
+                name = answer.misconception or f"other mistakes in {answer.exercise}"
+                sightings[name].append((grade.student or grade.file, answer))
     found = [_summarise(name, seen, results.specimens) for name, seen in sightings.items()]
     return sorted(found, key=lambda each: (-len(each.students), each.name))
 

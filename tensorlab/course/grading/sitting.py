@@ -18,7 +18,7 @@ from tensorlab.course.copies import find_lesson
 from tensorlab.course.grading import examiner
 from tensorlab.course.grading.kernel import CodeFailed, Kernel, KernelLost, TimedOut, fresh_kernel
 from tensorlab.course.grading.results import INCORRECT, Answer, Specimen
-from tensorlab.course.grading.statements import split_cell
+from tensorlab.course.grading.statements import salvage, split_cell
 from tensorlab.course.grading.submission import Cell, read_submission
 
 OWN_CODE_SECONDS = 120  # to start a kernel or to draw: not charged to the student's timeout
@@ -79,7 +79,7 @@ class Sitting:
             statements = split_cell(cell.source, self.names)
         except SyntaxError as error:
             self._note(f"cell {cell.number}: {type(error).__name__}: {error.msg}")
-            return
+            statements = salvage(cell.source, self.names)
         deadline = time.monotonic() + self.rules.timeout
         for position, statement in enumerate(statements):
             if (cell.number, position) in self.struck_out:

@@ -4,10 +4,13 @@ import ast
 import re
 import warnings
 from collections.abc import Container
+from contextlib import suppress
 
 from IPython.core.inputtransformer2 import TransformerManager
 
 REAL_CHECK = ast.parse("__import__('tensorlab.course').course.check", mode="eval").body
+# A line that starts an answer, with the lines that carry it on: indented, blank, or closing it.
+ANSWER = re.compile(r"^((?:def |check\().*(?:\n(?:[ \t#)\]].*)?$)*)", re.MULTILINE)
 INSTALLS_PACKAGES = re.compile(r"get_ipython\(\)\.\w+\(.*\b(pip3?|conda|mamba)\b.*install")
 
 
@@ -27,6 +30,19 @@ def split_cell(source: str, exercise_names: Container[str]) -> list[str]:
     except (ValueError, RuntimeError, MemoryError) as error:  # odd bytes, or nesting without end
         raise SyntaxError(str(error)) from error
     return [statement for statement in statements if not INSTALLS_PACKAGES.match(statement)]
+
+
+def salvage(source: str, exercise_names: Container[str]) -> list[str]:
+    """The statements that are whole in a cell with a syntax error, cut apart at its answers.
+
+    >>> salvage("def f():\\n    return 1\\ncheck(f", exercise_names=[])
+    ['def f():\\n    return 1']
+    """
+    statements = []
+    for piece in ANSWER.split(source):
+        with suppress(SyntaxError):
+            statements += split_cell(piece, exercise_names)
+    return statements
 
 
 def _restore_check(module: ast.Module, exercise_names: Container[str]) -> None:

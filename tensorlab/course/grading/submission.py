@@ -14,7 +14,8 @@ NOTEBOOK_KEY = re.compile(r'\s*\{\s*"(cells|metadata|nbformat|nbformat_minor)"\s
 START_OF_CELLS = re.compile(r'"cells"\s*:\s*\[\s*')
 BETWEEN_CELLS = re.compile(r"\s*,?\s*")
 NAME_LINE = re.compile(r"^[^\S\n]*student[^\S\n]*=(?!=)(.*)", re.MULTILINE)
-ANSWER_NAME = re.compile(r"\bdef\s+(\w+)|\bcheck\(\s*(\w+)")
+DEFINED = re.compile(r"\bdef\s+(\w+)")
+CHECKED = re.compile(r"\bcheck\(\s*(\w+)")
 TITLE = re.compile(r"# (\d\d) · ")
 
 
@@ -50,12 +51,18 @@ class Submission:
         The exercises outrank what the notebook says of itself: editors drop metadata, and students
         paste one lesson into a copy of another.
         """
-        code = "\n".join(cell.source for cell in self.cells)
-        names = {defined or checked for defined, checked in ANSWER_NAME.findall(code)}
+        names = self._found(DEFINED) | self._found(CHECKED)
         votes = Counter(lesson_of[name] for name in sorted(names) if name in lesson_of)
         if not votes:
             return self.stated_lesson if self.stated_lesson in lesson_of.values() else None
         return max(votes, key=lambda lesson: (votes[lesson], lesson == self.stated_lesson))
+
+    def lessons_checked(self, lesson_of: Mapping[str, int]) -> set[int]:
+        """Every lesson of which an exercise is checked here."""
+        return {lesson_of[name] for name in self._found(CHECKED) if name in lesson_of}
+
+    def _found(self, pattern: re.Pattern[str]) -> set[str]:
+        return {name for cell in self.cells for name in pattern.findall(cell.source)}
 
 
 def looks_like_notebook(path: Path) -> bool:

@@ -51,7 +51,5 @@ def words(scene):
 def _bounds(mark):
     if not isinstance(mark, Arc):
         return mark.x, mark.y, mark.x + mark.width, mark.y + mark.height
-    start, control, end = mark.points()
-    middle = [(a + 2 * b + c) / 4 for a, b, c in zip(start, control, end, strict=True)]
-    xs, ys = zip(start, middle, end, strict=True)
+    xs, ys = zip(*mark.samples(8), strict=True)
     return min(xs), min(ys), max(xs), max(ys)

@@ -255,3 +255,15 @@ def test_a_huge_tensor_is_folded_and_never_read_whole():
     sums = operation("sum", huge[:, :3], dim=1, element=500_000).scene
     assert_tidy(sums)
     assert {cell.text for cell in sums.cells() if cell.owner == "result"} == {value_text(3)}
+
+
+def test_only_an_operation_with_settings_has_a_box_for_them(x):
+    def hints(picture):
+        return [c.hint for line in picture.controls() for c in line if c.name == "settings"]
+
+    assert hints(operation("matmul", x, x.T)) == []
+    assert hints(operation("rot90", x)) == ["k=…, dims=…"]
+
+
+def test_a_lone_term_is_written_once(x):
+    assert "result[0, 0] = x[0, 0] = 10\n" in repr(operation("cumsum", x, 1))

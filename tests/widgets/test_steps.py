@@ -159,3 +159,11 @@ def test_a_bad_chain_keeps_the_last_good_picture(x, text, message):
 
 def test_chinese_punctuation_is_understood(x):
     assert "shape (2, 2), stride (4, 2)" in repr(slicer(x, "1：，：：2"))
+
+
+def test_a_hops_label_keeps_clear_of_the_other_hops(x):
+    scene = slicer(x, "1:, ::2").scene
+    [label] = [label for label in scene.labels() if label.text == "+2"]
+    points = [point for mark in scene.marks() if isinstance(mark, Arc) for point in mark.samples()]
+    across = [down for x, down in points if label.x < x < label.x + label.width]
+    assert all(down < label.y + 2 for down in across)

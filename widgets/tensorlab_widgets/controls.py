@@ -28,6 +28,7 @@ class Control:
 class TextBox(Control):
     value: str
     hint: str = ""
+    length: int = 36  # characters
 
     def accept(self, value: Any) -> None:
         if not isinstance(value, str):

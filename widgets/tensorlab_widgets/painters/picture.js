@@ -115,8 +115,8 @@ function slider(name, oninput) {
 }
 
 const BUILDERS = {
-  TextBox({ name }, send) {
-    const input = make("input", { type: "text", ariaLabel: name, spellcheck: false });
+  TextBox({ name, length: size }, send) {
+    const input = make("input", { type: "text", ariaLabel: name, size, spellcheck: false });
     input.oninput = () => send(input.value);
     return [[input], ({ value, hint }) => Object.assign(input, { value, placeholder: hint })];
   },

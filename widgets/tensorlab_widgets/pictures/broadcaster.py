@@ -123,9 +123,8 @@ class Broadcaster(Picture):
 
     def _shape_box(self, side: str) -> TextBox:
         text = ", ".join(map(str, self._operand(side).shape))
-        return TextBox(
-            f"shape of {side}", partial(self._reshape, side), text, before="(", after=")"
-        )
+        name, reshape = f"shape of {side}", partial(self._reshape, side)
+        return TextBox(name, reshape, text, length=14, before="shape (", after=")")
 
     def _reshape(self, side: str, text: str) -> None:
         try:

@@ -78,9 +78,11 @@ class Operation(Picture):
     def controls(self) -> list[list[Control]]:
         request, relatives = self._request, self._request.relatives()
         text = ", ".join(f"{k}={v!r}" for k, v in request.settings.items() if k != "dtype")
-        first: list[Control] = [TextBox("settings", self._set, text, "dim=0", before="settings")]
+        first: list[Control] = []
         if relatives:
-            first.insert(0, Choice("operation", self._choose, request.name, relatives))
+            first.append(Choice("operation", self._choose, request.name, relatives))
+        if hint := ", ".join(f"{name}=…" for name in request.setting_names()):
+            first.append(TextBox("settings", self._set, text, hint, before="settings"))
         if not self._count or self.hidden or not self._outcome:
             return [first]
         element = min(self._element, self._count)

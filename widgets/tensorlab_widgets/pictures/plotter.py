@@ -125,14 +125,10 @@ class Plotter(Picture):
         line: list[Control] = [
             Choice("function", partial(self._choose, 0), first, names),
             Choice("compare", partial(self._choose, 1), second, against, before="against"),
-            TextBox(
-                "between", partial(self._type, "between"), _text(subject.ends), before="between"
-            ),
+            self._box("between", "between", subject.ends, "between"),
         ]
         if arguments := max(map(subject.arguments, subject.functions), key=len):
-            line.append(
-                TextBox("other", partial(self._type, "others"), _text(arguments), before="after x")
-            )
+            line.append(self._box("other", "others", arguments, "after x"))
         return [line]
 
     def draw(self) -> Scene:
@@ -156,6 +152,10 @@ class Plotter(Picture):
             f"{t.name}: {', '.join('?' if place and self.hidden else text for text in _texts(t))}"
             for place, t in enumerate(rows)
         )
+
+    def _box(self, name: str, field: str, numbers: Sequence[float], caption: str) -> TextBox:
+        text = ", ".join(f"{number:g}" for number in numbers)
+        return TextBox(name, partial(self._type, field), text, length=10, before=caption)
 
     def _choose(self, place: int, name: str) -> None:
         names = (name, self._subject.names[1]) if place == 0 else (self._subject.names[0], name)
@@ -203,7 +203,3 @@ class Plotter(Picture):
 def _texts(tensor: ShownTensor) -> list[str]:
     texts = slot_texts(tensor.storage, range(VALUES))
     return [texts[slot] for slot in range(VALUES)]
-
-
-def _text(numbers: Sequence[float]) -> str:
-    return ", ".join(f"{number:g}" for number in numbers)

@@ -19,7 +19,8 @@ def written_out(
 ) -> list[str]:
     """Lines whose equals signs are one above another."""
     name, value = result.element_name(index), value_text(result.values([index])[0])
-    if formula is None:
+    is_lone_term = formula and not formula.start and [s.size for s in recipe.sources] == [1]
+    if formula is None or is_lone_term:
         source, _ = _term(recipe.sources, 0, operands)
         line = f"{name} = {value}" if source == value else f"{name} = {source} = {value}"
         if recipe.chosen_by is None:

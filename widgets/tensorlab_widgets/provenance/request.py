@@ -38,6 +38,7 @@ PLANNERS = {name: planner for names, planner in FAMILIES.items() for name in nam
 TENSOR_PARAMETERS = {"input", "tensor", "a", "b", "mat2", "vec", "vec2", "index", "mask"}
 TENSOR_PARAMETERS |= {"condition", "other", "value"}
 NUMBER_PARAMETERS = {"where": ("input", "other"), "masked_fill": ("value",)}
+NOT_TYPED = ("tensors", "out", "dtype")
 SYNONYMS = {"axis": "dim", "keepdims": "keepdim"}
 # A picture needs only its tensors, so it guesses the settings that PyTorch insists on.
 GUESSES = {
@@ -89,6 +90,10 @@ class Request:
                 elif key != "out":
                     raise TypeError(f"{name} needs another argument, {key!r}")
         return replace(self, name=name, settings={k: given[k] for k in parameters if k in given})
+
+    def setting_names(self) -> list[str]:
+        """What can be given beside its tensors. A dtype cannot be typed."""
+        return list(_without(_parameters(self.name), self.tensors | dict.fromkeys(NOT_TYPED)))
 
     def relatives(self) -> list[str]:
         """The operations that are offered in its place."""

@@ -83,6 +83,12 @@ class Arc(NamedTuple):
         control = (self.x + self.bend[0], self.y + self.bend[1])
         return (self.x, self.y), control, (self.x + self.reach[0], self.y + self.reach[1])
 
+    def samples(self, count: int = 64) -> list[Point]:
+        """Points along the curve."""
+        (x, y), (bend_x, bend_y) = self.reach, self.bend
+        weights = ((2 * n * (count - n) / count**2, (n / count) ** 2) for n in range(count + 1))
+        return [(self.x + b * bend_x + r * x, self.y + b * bend_y + r * y) for b, r in weights]
+
     def arrowhead(self) -> list[Point]:
         """The corners of the triangle at its end."""
         _, (from_x, from_y), (x, y) = self.points()

@@ -20,7 +20,7 @@ from tensorlab_widgets.scene.cells import (
 from tensorlab_widgets.scene.folding import MOST_CELLS, Line, drawn, fold
 from tensorlab_widgets.scene.fonts import text_width
 from tensorlab_widgets.scene.layout import PAGE_WIDTH, Scene, column, row
-from tensorlab_widgets.scene.marks import Arc, Box, Span
+from tensorlab_widgets.scene.marks import Arc, Box, Point, Span
 from tensorlab_widgets.scene.shown import ShownStorage
 from tensorlab_widgets.scene.words import label
 
@@ -175,14 +175,22 @@ def _sky(flights: list[_Flight], lanes: int, width: float) -> Scene:
         return Scene()
     ground = (tallest + 1) * LANE_HEIGHT - 3
     sky = Scene(height=ground + 2)
-    for flight, lane in zip(flights, heights, strict=True):
-        sky.add(_arc(flight, ground, lane * LANE_HEIGHT))
+    arcs = [_arc(f, ground, lane * LANE_HEIGHT) for f, lane in zip(flights, heights, strict=True)]
+    for arc in arcs:
+        sky.add(arc)
+    bold = [point for arc in arcs if not arc.faint for point in arc.samples()]
     for flight, lane in zip(flights, heights, strict=True):  # Last, so that no arc crosses them.
         if extent := _label_extent(flight, width):
-            y = ground - lane * LANE_HEIGHT - 9
-            sky.add(Box(extent[0], y - 7, extent[1] - extent[0], 14, "paper"))
+            y, under = ground - lane * LANE_HEIGHT - 9, ground - 8
+            if lane == 1 and _is_crossed(extent, y, bold) and not _is_crossed(extent, under, bold):
+                y = under
+            sky.add(Box(extent[0], y - 6, extent[1] - extent[0], 12, "paper"))
             sky.add(centred(flight.hop.text, sum(extent) / 2, y, flight.hop.colour, HOP_FONT_SIZE))
     return sky
+
+
+def _is_crossed(extent: tuple[float, float], y: float, points: list[Point]) -> bool:
+    return any(extent[0] < across < extent[1] and abs(down - y) < 6 for across, down in points)
 
 
 def _lanes(flights: list[_Flight], width: float) -> list[int]:

@@ -45,7 +45,7 @@ from tensorlab.ops.typed_tensors import (
     BoolTensor, ByteTensor, CharTensor, DoubleTensor, FloatTensor, HalfTensor, IntTensor,
     LongTensor, ShortTensor,
 )
-from tensorlab.ops.facts import is_floating_point, is_tensor, numel
+from tensorlab.ops.facts import is_complex, is_floating_point, is_storage, is_tensor, numel
 
 # Views
 from tensorlab.ops.reshaping import flatten, ravel, reshape, unflatten
@@ -61,7 +61,7 @@ from tensorlab.ops.joining import cat, column_stack, hstack, stack, vstack
 from tensorlab.ops.rearranging import (
     diag, diag_embed, flip, fliplr, flipud, repeat_interleave, roll, rot90, tile, tril, triu,
 )
-from tensorlab.ops.scattering import index_add, scatter, scatter_add
+from tensorlab.ops.scattering import index_add, index_fill, scatter, scatter_add
 from tensorlab.ops.selecting import gather, index_select, isin, masked_select, nonzero, take, where
 from tensorlab.ops.subscripts import index_put, index_put_
 from tensorlab.ops.writing import fill, fill_, masked_fill, zero_
@@ -98,7 +98,7 @@ from tensorlab.ops.reductions import (
     all, any, count_nonzero, logsumexp, mean, nanmean, nansum, prod, sum,
 )
 from tensorlab.ops.scans import cumprod, cumsum, diff, log_softmax, softmax
-from tensorlab.ops.statistics import bincount, quantile, std, std_mean, var
+from tensorlab.ops.statistics import bincount, quantile, std, std_mean, var, var_mean
 
 __version__ = "0.1.0"
 newaxis = None
@@ -142,27 +142,28 @@ __all__ = [
     "flatten", "flip", "fliplr", "flipud", "float", "float16", "float32", "float64", "floor",
     "floor_", "floor_divide", "fmod", "frac", "frac_", "from_dlpack", "from_numpy", "frombuffer",
     "full", "full_like", "gather", "ge", "get_default_device", "get_default_dtype", "get_rng_state",
-    "greater", "greater_equal", "gt", "half", "hstack", "iinfo", "index_add", "index_put",
-    "index_put_", "index_select", "inf", "inference_mode", "initial_seed", "int", "int8", "int16",
-    "int32", "int64", "inverse", "is_floating_point", "is_grad_enabled", "is_tensor", "isclose",
-    "isfinite", "isin", "isinf", "isnan", "kthvalue", "layout", "le", "lerp", "less", "less_equal",
-    "lgamma", "linalg", "linspace", "log", "log1p", "log1p_", "log2", "log2_", "log10", "log10_",
-    "log_", "log_softmax", "logaddexp", "logical_and", "logical_not", "logical_or", "logical_xor",
-    "logspace", "logsumexp", "long", "lt", "manual_seed", "masked_fill", "masked_select", "matmul",
-    "max", "maximum", "mean", "median", "memory_format", "meshgrid", "min", "minimum", "mm", "mode",
-    "moveaxis", "movedim", "mps", "mul", "multinomial", "multiply", "mv", "mvlgamma", "nan",
-    "nan_to_num", "nan_to_num_", "nanmean", "nansum", "narrow", "ne", "neg", "neg_", "negative",
-    "newaxis", "no_grad", "nonzero", "norm", "normal", "not_equal", "numel", "ones", "ones_like",
-    "outer", "permute", "pi", "pow", "preserve_format", "prod", "promote_types", "quantile",
-    "rad2deg", "rad2deg_", "rand", "rand_like", "randint", "randint_like", "randn", "randn_like",
-    "random", "randperm", "ravel", "reciprocal", "reciprocal_", "relu", "relu_", "remainder",
-    "repeat_interleave", "reshape", "result_type", "roll", "rot90", "round", "round_", "row_stack",
-    "rsqrt", "rsqrt_", "rsub", "scatter", "scatter_add", "seed", "select", "set_default_device",
-    "set_default_dtype", "set_grad_enabled", "set_printoptions", "set_rng_state", "short",
-    "sigmoid", "sigmoid_", "sign", "sin", "sin_", "sinh", "sinh_", "softmax", "sort", "split",
-    "sqrt", "sqrt_", "square", "square_", "squeeze", "stack", "std", "std_mean", "strided", "sub",
-    "subtract", "sum", "swapaxes", "swapdims", "t", "take", "tan", "tan_", "tanh", "tanh_",
-    "tensor", "tensor_split", "tensordot", "tile", "topk", "trace", "transpose", "tril", "triu",
-    "true_divide", "trunc", "trunc_", "uint8", "unbind", "unflatten", "unique", "unsqueeze", "var",
-    "vstack", "where", "zero_", "zeros", "zeros_like",
+    "greater", "greater_equal", "gt", "half", "hstack", "iinfo", "index_add", "index_fill",
+    "index_put", "index_put_", "index_select", "inf", "inference_mode", "initial_seed", "int",
+    "int8", "int16", "int32", "int64", "inverse", "is_complex", "is_floating_point",
+    "is_grad_enabled", "is_storage", "is_tensor", "isclose", "isfinite", "isin", "isinf", "isnan",
+    "kthvalue", "layout", "le", "lerp", "less", "less_equal", "lgamma", "linalg", "linspace", "log",
+    "log1p", "log1p_", "log2", "log2_", "log10", "log10_", "log_", "log_softmax", "logaddexp",
+    "logical_and", "logical_not", "logical_or", "logical_xor", "logspace", "logsumexp", "long",
+    "lt", "manual_seed", "masked_fill", "masked_select", "matmul", "max", "maximum", "mean",
+    "median", "memory_format", "meshgrid", "min", "minimum", "mm", "mode", "moveaxis", "movedim",
+    "mps", "mul", "multinomial", "multiply", "mv", "mvlgamma", "nan", "nan_to_num", "nan_to_num_",
+    "nanmean", "nansum", "narrow", "ne", "neg", "neg_", "negative", "newaxis", "no_grad", "nonzero",
+    "norm", "normal", "not_equal", "numel", "ones", "ones_like", "outer", "permute", "pi", "pow",
+    "preserve_format", "prod", "promote_types", "quantile", "rad2deg", "rad2deg_", "rand",
+    "rand_like", "randint", "randint_like", "randn", "randn_like", "random", "randperm", "ravel",
+    "reciprocal", "reciprocal_", "relu", "relu_", "remainder", "repeat_interleave", "reshape",
+    "result_type", "roll", "rot90", "round", "round_", "row_stack", "rsqrt", "rsqrt_", "rsub",
+    "scatter", "scatter_add", "seed", "select", "set_default_device", "set_default_dtype",
+    "set_grad_enabled", "set_printoptions", "set_rng_state", "short", "sigmoid", "sigmoid_", "sign",
+    "sin", "sin_", "sinh", "sinh_", "softmax", "sort", "split", "sqrt", "sqrt_", "square",
+    "square_", "squeeze", "stack", "std", "std_mean", "strided", "sub", "subtract", "sum",
+    "swapaxes", "swapdims", "t", "take", "tan", "tan_", "tanh", "tanh_", "tensor", "tensor_split",
+    "tensordot", "tile", "topk", "trace", "transpose", "tril", "triu", "true_divide", "trunc",
+    "trunc_", "uint8", "unbind", "unflatten", "unique", "unsqueeze", "var", "var_mean", "vstack",
+    "where", "zero_", "zeros", "zeros_like",
 ]

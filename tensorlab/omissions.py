@@ -1,5 +1,6 @@
 """The parts of PyTorch that tensorlab leaves out say so, by name, when they are asked for."""
 
+import sys
 from typing import NoReturn
 
 _LEFT_OUT = {
@@ -11,14 +12,32 @@ _LEFT_OUT = {
 }
 
 
-def explain_missing_name(name: str) -> NoReturn:
+def _why_left_out(name: str) -> str | None:
     for topic, names in _LEFT_OUT.items():
         if name in names.split():
-            raise AttributeError(
+            return (
                 f"tensorlab leaves out torch.{name}. It teaches what a tensor is, and has nothing "
                 f"for {topic}. Use PyTorch there: what you have learned here carries over."
             )
+    return None
+
+
+def explain_missing_name(name: str) -> NoReturn:
     raise AttributeError(
-        f"module 'tensorlab' has no attribute {name!r}. If PyTorch has torch.{name}, then "
+        _why_left_out(name)
+        or f"module 'tensorlab' has no attribute {name!r}. If PyTorch has torch.{name}, then "
         "tensorlab leaves it out: it covers the tensor chapters of a first course."
     )
+
+
+class _MissingModules:
+    """Python asks this last, so that `import tensorlab.nn` explains itself too."""
+
+    @staticmethod
+    def find_spec(fullname: str, path: object = None, target: object = None) -> None:
+        package, _, name = fullname.partition(".")
+        if package == "tensorlab" and (reason := _why_left_out(name)):
+            raise ImportError(reason, name=fullname)
+
+
+sys.meta_path.append(_MissingModules)

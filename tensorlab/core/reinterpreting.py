@@ -53,3 +53,12 @@ def untyped(storage: Storage) -> UntypedStorage:
     """A storage's bytes. Tensors that share a storage get the same object, as in PyTorch."""
     fresh = UntypedStorage(storage, dtypes.uint8)
     return _untyped.setdefault(id(fresh.owner), fresh)
+
+
+def typed(storage: Storage, dtype: DType) -> Storage:
+    """The way back: a storage's bytes as slots of `dtype`. Only untyped bytes may change dtype."""
+    if isinstance(storage, UntypedStorage):
+        return storage.owner if storage.owner.dtype is dtype else Reinterpreted(storage, dtype)
+    if storage.dtype is not dtype:
+        raise RuntimeError(f"Expected a Storage of type {dtype}, but got one of {storage.dtype}.")
+    return storage

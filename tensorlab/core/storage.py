@@ -74,6 +74,10 @@ class Storage:
         self.data = data
         return self
 
+    def fill_(self, value: float) -> Storage:
+        self.data[:] = value
+        return self
+
     def size(self) -> int:
         return len(self.data)
 

@@ -116,10 +116,20 @@ def cpu(input: Tensor) -> Tensor:
 
 
 def cuda(input: Tensor, device: DeviceName | None = None) -> Tensor:
-    """In PyTorch with a GPU, a copy there. Here, as in any build for the CPU, an error."""
+    """In PyTorch with a GPU, a copy there. Here, as in any build for the CPU, an error.
+
+    >>> torch.ones(1).cuda()  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    AssertionError: Torch not compiled with CUDA enabled. ...
+    """
     return to(input, "cuda")
 
 
 def pin_memory(input: Tensor) -> Tensor:
-    """In PyTorch with a GPU, a copy in page-locked memory. Here an error."""
+    """In PyTorch with a GPU, a copy in page-locked memory. Here an error.
+
+    >>> torch.ones(1).pin_memory()  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    RuntimeError: Cannot access accelerator device when none is available. ...
+    """
     devices.refuse_pinning()

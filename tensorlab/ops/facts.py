@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from tensorlab.core.reinterpreting import UntypedStorage, untyped
+from tensorlab.core.storage import Storage
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.defining import composite
 
@@ -14,6 +15,15 @@ def is_tensor(obj: object) -> bool:
     False
     """
     return isinstance(obj, Tensor)
+
+
+def is_storage(obj: object) -> bool:
+    """Whether `obj` is a storage.
+
+    >>> torch.is_storage(torch.zeros(2).untyped_storage())
+    True
+    """
+    return isinstance(obj, Storage)
 
 
 @composite
@@ -34,6 +44,16 @@ def is_floating_point(input: Tensor) -> bool:
     False
     """
     return input.dtype.is_floating_point
+
+
+@composite
+def is_complex(input: Tensor) -> bool:
+    """Whether the dtype is a complex one, which here it never is.
+
+    >>> torch.ones(1).is_complex()
+    False
+    """
+    return False
 
 
 def nbytes(input: Tensor) -> int:

@@ -32,6 +32,7 @@ from tensorlab.ops import (
     protocols,
     rearranging,
     reductions,
+    repointing,
     reshaping,
     rounding,
     sampling,
@@ -126,11 +127,14 @@ class Methods:
     zero_ = writing.zero_
     fill_diagonal_ = writing.fill_diagonal_
     masked_fill_ = writing.masked_fill_
-    resize_ = writing.resize_
+
+    resize_ = repointing.resize_
+    set_ = repointing.set_
 
     scatter = method(scattering.scatter)
     scatter_add = method(scattering.scatter_add)
     index_add = method(scattering.index_add)
+    index_fill = method(scattering.index_fill)
     scatter_ = scattering.scatter_
     scatter_add_ = scattering.scatter_add_
     index_add_ = scattering.index_add_
@@ -328,6 +332,7 @@ class Methods:
     type = typed_tensors.type_method
 
     is_floating_point = method(facts.is_floating_point)
+    is_complex = method(facts.is_complex)
     untyped_storage = facts.untyped_storage
     is_set_to = facts.is_set_to
     is_pinned = facts.is_pinned

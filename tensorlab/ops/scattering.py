@@ -196,3 +196,13 @@ def index_fill_(input: Tensor, dim: int, index: Tensor, value: Operand) -> Tenso
     refusals.require_index("index_fill_", index)
     (input.movedim(dim, 0) if input.ndim else input[None])[index] = value
     return input
+
+
+@composite
+def index_fill(input: Tensor, dim: int, index: Tensor, value: Operand) -> Tensor:
+    """`index_fill_` on a clone. Gives a copy.
+
+    >>> torch.index_fill(torch.zeros(3), 0, torch.tensor([0, 2]), 7)
+    tensor([7., 0., 7.])
+    """
+    return index_fill_(input.clone(), dim, index, value)

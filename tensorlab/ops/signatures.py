@@ -36,6 +36,7 @@ _ACCEPTED: dict[str, tuple[type, ...]] = {
 _NUMPY_SPELLINGS = {"axis": "dim", "keepdims": "keepdim"}
 # Before PyTorch 1.5 these factors came second, as in add(x, 2, y). Old tutorials still say so.
 _OLD_FACTORS = {"add": "alpha", "sub": "alpha", "addcmul": "value", "addcdiv": "value"}
+_KEEPDIM_NEEDS_DIM = ("sum", "mean", "prod", "max", "min", "median")
 
 
 class Signature:
@@ -59,6 +60,8 @@ class Signature:
             args = self._from_old_order(args, kwargs)
         if kwargs:
             self._read_keywords(kwargs)
+            if "keepdim" in kwargs and len(args) == 1 and "dim" not in kwargs:
+                self._check_lone_keepdim()
         if all(map(isinstance, args, self.types)):
             return args
         return (*map(self._converted, self.positional, args), *args[len(self.positional) :])
@@ -76,6 +79,13 @@ class Signature:
                 kwargs[name] = kwargs.pop(spelling)
         for name, value in kwargs.items():
             kwargs[name] = self._converted(name, value)
+
+    def _check_lone_keepdim(self) -> None:
+        if self.name in _KEEPDIM_NEEDS_DIM:
+            raise TypeError(
+                f"{self.name}() received an invalid combination of arguments: keepdim without dim. "
+                "Name the dimension to keep, as in dim=0."
+            )
 
     def _converted(self, name: str, value: Any) -> Any:
         if name == "dtype" and value is not None:

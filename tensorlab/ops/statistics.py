@@ -113,6 +113,24 @@ def std_mean(
 
 
 @composite
+def var_mean(
+    input: Tensor,
+    dim: Dims | None = None,
+    unbiased: bool | None = None,
+    keepdim: bool = False,
+    *,
+    correction: float | None = None,
+) -> tuple[Tensor, Tensor]:
+    """`var` and `mean` together. Gives copies.
+
+    >>> torch.var_mean(torch.tensor([1.0, 3.0, 5.0]))
+    (tensor(4.), tensor(3.))
+    """
+    centre = input.mean(None if isinstance(dim, bool) else dim, keepdim)
+    return var(input, dim, unbiased, keepdim, correction=correction), centre
+
+
+@composite
 def quantile(input: Tensor, q: Operand, dim: int | None = None, keepdim: bool = False) -> Tensor:
     """The value that lies a fraction `q` of the way through the sorted elements. Gives a copy.
 

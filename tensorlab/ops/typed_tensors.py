@@ -8,6 +8,7 @@ from tensorlab.core import dtypes
 from tensorlab.core.dtypes import DType
 from tensorlab.core.promotion import NUMBERS
 from tensorlab.core.size import Size
+from tensorlab.core.storage import Storage
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.creation import empty
 from tensorlab.ops.from_data import as_tensor
@@ -18,6 +19,8 @@ def _construct(dtype: DType, args: tuple[Any, ...], device: Any) -> Tensor:
     if len(args) != 1 or isinstance(args[0], (Size, *NUMBERS)):
         return empty(*args or (0,), dtype=dtype, device=device)
     (data,) = args
+    if isinstance(data, Storage):
+        return empty(0, dtype=dtype, device=device).set_(data)
     if isinstance(data, Tensor) and data.dtype is not dtype:
         raise TypeError(f"expected a tensor of {dtype}, but got {data.dtype}. Use .to({dtype}).")
     return data[...] if isinstance(data, Tensor) else as_tensor(data, dtype, device)

@@ -8,13 +8,10 @@ import numpy as np
 
 from tensorlab.autograd.recording import no_gradient
 from tensorlab.core import overlap
-from tensorlab.core.arguments import as_shape, gathered
 from tensorlab.core.broadcasting import broadcast
 from tensorlab.core.dtypes import DType
-from tensorlab.core.geometry import Geometry
 from tensorlab.core.layouts import contiguous_format
 from tensorlab.core.limits import fitted
-from tensorlab.core.results import resize
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops import refusals
 from tensorlab.ops.defining import composite, write
@@ -128,19 +125,3 @@ def masked_fill(input: Tensor, mask: Tensor, value: Operand) -> Tensor:
     """
     stretched = input.expand(broadcast(mask.shape, input.shape))
     return masked_fill_(stretched.clone(memory_format=contiguous_format), mask, value)
-
-
-def resize_(input: Tensor, *size: Any) -> Tensor:
-    """Read the storage contiguously in a new shape, growing it if need be. In place.
-
-    >>> torch.arange(6).resize_(2, 2)
-    tensor([[0, 1],
-            [2, 3]])
-    """
-    if input.requires_grad:
-        raise RuntimeError("cannot resize variables that require grad")
-    shape = as_shape(gathered(size))
-    if shape != input.shape:
-        resize(input, Geometry.contiguous(shape))
-        input._storage.record_write("resize_")
-    return input

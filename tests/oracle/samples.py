@@ -296,12 +296,16 @@ def first_failure(trials: list[Trial], module: ModuleType) -> str:
     return ""
 
 
+def operator_names() -> list[str]:
+    lines = Path(__file__).with_name("operators.txt").read_text().splitlines()
+    return [name for line in lines for name in line.split("#")[0].split()]
+
+
 def operators() -> list[Any]:
     """The entries of the database that operators.txt names. Importing it takes seconds."""
     from torch.testing._internal.common_methods_invocations import op_db
 
-    lines = Path(__file__).with_name("operators.txt").read_text().splitlines()
-    names = {name for line in lines for name in line.split("#")[0].split()}
+    names = operator_names()
     return [op for op in op_db if op.name in names]
 
 

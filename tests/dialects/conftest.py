@@ -2,8 +2,6 @@ import pytest
 
 from tensorlab import torch7
 
-collect_ignore = ["cases"]  # programs that test_recorded.py runs
-
 
 @pytest.fixture(autouse=True)
 def _fresh_folder_and_default_type(tmp_path, monkeypatch):

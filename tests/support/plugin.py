@@ -14,6 +14,14 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
 
 
+def pytest_ignore_collect(collection_path, config):
+    """Under tests/, import only tests. A search for doctests would run whatever else is there."""
+    is_ours = collection_path.is_relative_to(config.rootpath / "tests")
+    if is_ours and collection_path.suffix == ".py" and not collection_path.match("test_*.py"):
+        return True
+    return None
+
+
 def _fail_if_skipped(report, config):
     if report.skipped and config.getoption("--no-skips"):
         report.outcome = "failed"

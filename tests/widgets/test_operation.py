@@ -267,3 +267,7 @@ def test_only_an_operation_with_settings_has_a_box_for_them(x):
 
 def test_a_lone_term_is_written_once(x):
     assert "result[0, 0] = x[0, 0] = 10\n" in repr(operation("cumsum", x, 1))
+
+
+def test_tensors_to_join_need_no_list(x):
+    assert repr(operation("cat", x, x, dim=1)) == repr(operation("cat", [x, x], dim=1))

@@ -205,6 +205,23 @@ def test_names_stay_text(x):
         assert name in ElementTree.fromstring(svg).itertext()
 
 
+def test_a_control_code_in_a_name_spoils_no_file(x):
+    saved = io.BytesIO()
+    show(**{"a\x1bb": x}).savefig(saved, format="svg")
+    assert "a b" in ElementTree.fromstring(saved.getvalue()).itertext()
+
+
+def test_a_control_is_moved_only_within_its_limits(x):
+    picture = slicer(x, "x[1:]")
+    picture.set("dim 0", (2, 99))
+    assert picture.problem == "dim 0 goes from 0 to 3, not to 99."
+    assert "x[1:]: shape (2, 4)" in repr(picture)
+    with pytest.raises(TypeError, match="whole numbers"):
+        picture.set("dim 0 step", 1.5)
+    with pytest.raises(ValueError, match="dpi goes from"):
+        picture.savefig(io.BytesIO(), dpi=100_000)
+
+
 def test_a_projector_gets_a_larger_picture(x):
     small, large = (ElementTree.fromstring(show(x, projector=p).svg()) for p in (False, True))
     assert int(large.get("width")) == pytest.approx(1.5 * int(small.get("width")), abs=1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from numbers import Integral
 from typing import Any
 
 
@@ -45,9 +46,7 @@ class Slider(Control):
     high: int
 
     def accept(self, value: Any) -> None:
-        if not self.low <= value <= self.high:
-            raise InputError(f"{self.name} goes from {self.low} to {self.high}, not to {value}.")
-        self.on_change(value)
+        self.on_change(_within(self, value))
 
 
 @dataclass(frozen=True)
@@ -62,6 +61,9 @@ class Range(Control):
     value: tuple[int, int]
     low: int
     high: int
+
+    def accept(self, value: Any) -> None:
+        self.on_change([_within(self, end) for end in value])
 
 
 @dataclass(frozen=True)
@@ -90,3 +92,12 @@ class Upload(Control):
 @dataclass(frozen=True)
 class Pointer(Control):
     """Has no element of its own: cells and images whose `action` is its name report to it."""
+
+
+def _within(control: Slider | Range, value: Any) -> int:
+    if not isinstance(value, Integral):
+        raise TypeError(f"{control.name} takes whole numbers, not {value!r}")
+    if not control.low <= int(value) <= control.high:
+        limits = f"from {control.low} to {control.high}"
+        raise InputError(f"{control.name} goes {limits}, not to {value}.")
+    return int(value)

@@ -21,6 +21,7 @@ from tensorlab_widgets.scene.shown import shown
 from tensorlab_widgets.scene.words import counted, sentence
 
 FORMATS = ("png", "svg", "pdf", "gif")
+LOWEST_DPI, HIGHEST_DPI = 10, 1200
 MOST_CHANGES_LISTED = 3
 PIXELS_PER_INCH = 96
 PROJECTOR_SCALE = 1.5
@@ -172,6 +173,8 @@ class Picture(ABC):
             raise ValueError(f"a picture is saved as .png, .svg, .pdf or .gif, not as {kind!r}")
         if theme not in ("light", "dark"):
             raise ValueError(f'the theme is "light" or "dark", not {theme!r}')
+        if not LOWEST_DPI <= dpi <= HIGHEST_DPI:
+            raise ValueError(f"dpi goes from {LOWEST_DPI} to {HIGHEST_DPI}, not to {dpi}")
         self.refresh()
         pixels = self.scale * dpi / PIXELS_PER_INCH
         if kind == "gif":

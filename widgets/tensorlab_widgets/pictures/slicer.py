@@ -69,6 +69,8 @@ class Slicer(Picture):
     # The text, the sliders and the drag all end in `_type`, which keeps them in step.
 
     def _type(self, text: str) -> None:
+        if text.startswith(f"{self._name}[") and text.endswith("]"):  # pasted whole
+            text = text[len(self._name) + 1 : -1]
         parts = parse_index(text, self._name)
         self._select(parts, text)
         self._parts, self._typed, self.hidden = parts, text, self.quiz

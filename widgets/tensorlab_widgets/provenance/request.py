@@ -62,7 +62,12 @@ class Request:
     @staticmethod
     def of(name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Request:
         if name not in PLANNERS:
-            raise ValueError(f"{name!r} cannot be drawn. These can: {', '.join(PLANNERS)}")
+            raise ValueError(
+                f"{name!r} cannot be drawn. These can: {', '.join(PLANNERS)}. "
+                "For arithmetic element by element, use broadcaster or plotter."
+            )
+        if "tensors" in _parameters(name) and len(args) > 1 and all(map(is_tensor, args)):
+            args = [args]  # as in show(a, b)
         arguments = _bound(name, args, kwargs)
         members = arguments.pop("tensors", None)
         tensors = {key: value for key, value in arguments.items() if _is_operand(name, key, value)}

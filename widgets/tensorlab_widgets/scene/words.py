@@ -10,6 +10,8 @@ from tensorlab_widgets.scene.marks import Box, Label, Span
 
 Tone = Literal["view", "copy", "error", "plain"]
 
+CONTROL_CODES = dict.fromkeys(range(32), " ")  # No font draws them, and SVG forbids most.
+
 
 def label(
     *parts: str | Span,
@@ -19,7 +21,8 @@ def label(
     bold: bool = False,
 ) -> Scene:
     """One line of text. A `Span` among its parts keeps its own colour."""
-    spans = tuple(part if isinstance(part, Span) else Span(part, colour) for part in parts)
+    given = (part if isinstance(part, Span) else Span(part, colour) for part in parts)
+    spans = tuple(Span(span.text.translate(CONTROL_CODES), span.colour) for span in given)
     return Scene().add(Label(0, 0, spans, size, mono, bold))
 
 

@@ -105,7 +105,7 @@ def which_follow_the_array():
         ),
         Mistake(
             lambda array: torch.from_numpy(array)[::-1],
-            "negative-stride",
+            "negative-step",
             "A tensor cannot be sliced with a negative step. Lesson 04 had a call that reverses.",
         ),
         Mistake(lambda array: torch.tensor(array.tolist()[::-1]), "wrong-dtype"),

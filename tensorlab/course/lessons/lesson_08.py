@@ -80,8 +80,11 @@ def strides_of_chw():
 
 @lesson.exercise(
     inputs=[
-        f"data = {literal(3 * height * width)}; height = {height}; width = {width}"
-        for height, width in SIDES
+        *(
+            f"data = {literal(3 * height * width)}; height = {height}; width = {width}"
+            for height, width in SIDES
+        ),
+        f"data = {literal(20)}[2:]; height = 2; width = 3",
     ],
     result="view",
     hints=[
@@ -141,7 +144,7 @@ def _swaps_two_views(image):
         ),
         Mistake(
             lambda image: image[..., ::-1],
-            "negative-stride",
+            "negative-step",
             "That works in numpy, but a tensor refuses a negative step. Use a call that copies.",
         ),
         Mistake(

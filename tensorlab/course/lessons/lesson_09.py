@@ -118,8 +118,9 @@ def as_points(xs, ys):
             literal(3, 2),
             literal(3, 2, 2),
             f"{literal(2, 5)}.T",
+            f"{literal(5, 3)}[1:, 1:]",
         ],
-        count=[2, 1, 2, 0, 2, 3],
+        count=[2, 1, 2, 0, 2, 3, 1],
     ),
     result="view",
     hints=[

@@ -93,6 +93,7 @@ def scale_rows(x, factors):
         f"images = {literal(2, 3, 2, floats=True)}; gains = torch.tensor([3.0, 0.5])",
         f"images = {literal(2, 2, 2, 2, floats=True)}; gains = torch.tensor([2.0, 0.5])",
         f"images = {literal(2, 3, 1, 2, floats=True)}; gains = torch.tensor([1.5, 1.0, 0.5])",
+        f"images = {literal(2, 2, 4, floats=True)}[..., 1::2]; gains = torch.arange(4.0)[1::2]",
     ],
     hints=[
         "Count from the right. How many dimensions come after the channels, in CHW and in NCHW?",
@@ -206,6 +207,7 @@ def repeat_rows(v, n):
         f"predicted = {literal(3, 1, floats=True)}; actual = {literal(3, floats=True)}",
         f"predicted = {literal(4, floats=True, seed=1)}; actual = {literal(4, floats=True)}",
         "predicted = torch.tensor([[4.0]]); actual = torch.tensor([1.5])",
+        f"predicted = {literal(3, 2, floats=True)}[:, 1:]; actual = torch.arange(6.0)[1::2]",
     ],
     hints=[
         "What shape has `predicted - actual` in each case? What shape should it have?",

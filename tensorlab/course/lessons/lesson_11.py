@@ -208,7 +208,7 @@ def to_nearest(x, step):
         ),
         Mistake(
             lambda degrees: 180 - (180 - degrees) % 360,
-            "wrong-end",
+            "boundary-wrong",
             "Only the edge is wrong: 180 is outside the range, and should become -180.",
         ),
         Mistake(

@@ -117,6 +117,7 @@ def _is_peak(x):
             "torch.tensor([1, 4, 4, 2, 5, 0])",
             "torch.tensor([1, 2, 3])",
             literal(9, floats=True),
+            "torch.tensor([9, 1, 9, 5, 0, 2, 9, 7, 0, 3])[1::2]",
         ]
     ),
     hints=[
@@ -175,6 +176,7 @@ def _filled_in_place(readings):
             "torch.tensor([torch.nan, 4.0, -torch.inf, -1.0, 0.0])",
             "torch.tensor([[1.0, torch.nan, 2.0], [8.0, 5.0, torch.inf]])",
             "torch.tensor([3.0, 6.0])",
+            "torch.tensor([[9.0, 1.0, torch.nan], [9.0, 2.0, 6.0]])[:, 1:].T",
         ]
     ),
     hints=[
@@ -249,6 +251,7 @@ def three_kinds_of_same():
         "scores = torch.tensor([[7., 1.], [2., 6.], [3., 4.]]); needed = 6",
         "scores = torch.tensor([[1., 2., 9.], [5., 0., 3.], [8., 2., 4.]]); needed = 7",
         "scores = torch.tensor([[-3., -1., -2., -5.]]); needed = -2",
+        "scores = torch.tensor([[9., 1., 8., 2.], [9., 6., 3., 4.]])[:, 1:].T; needed = 5",
     ],
     hints=[
         "You need two things about each row: its best score, and where that is.",

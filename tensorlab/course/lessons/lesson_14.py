@@ -190,7 +190,7 @@ def shape_of_batched_product():
         ),
         Mistake(
             lambda words: words.mT @ words,
-            "arguments-swapped",
+            "wrong-dimension",
             "That adds up over the words, and gives (B, d, d). It is d that must disappear.",
         ),
         Mistake(

@@ -203,7 +203,10 @@ def _shift_backwards(recent, reading):
 
 
 @lesson.exercise(
-    inputs=cases(recent=[literal(4), literal(3), literal(6, floats=True)], reading=[20, 15, 9.5]),
+    inputs=cases(
+        recent=[literal(4), literal(3), literal(6, floats=True), literal(8) + "[1::2]"],
+        reading=[20, 15, 9.5, 30],
+    ),
     hints=[
         "Which slots does the left side write, and which does the right side read?",
         "They overlap. Give the right side a storage of its own before the write begins.",
@@ -250,9 +253,13 @@ def bytes_asked_for():
 
 @lesson.exercise(
     inputs=[
-        f"a = {literal(*shape, floats=True)}; b = {literal(*shape, floats=True, seed=1)}; "
-        f"out = torch.full({shape}, 99.0)"
-        for shape in [(3,), (2, 3), (5,)]
+        *(
+            f"a = {literal(*shape, floats=True)}; b = {literal(*shape, floats=True, seed=1)}; "
+            f"out = torch.full({shape}, 99.0)"
+            for shape in [(3,), (2, 3), (5,)]
+        ),
+        f"a = {literal(3, 2, floats=True)}.T; b = {literal(2, 3, floats=True, seed=1)}; "
+        "out = torch.full((2, 4), 99.0)[:, 1:]",
     ],
     rules=[
         Rule(

@@ -1,5 +1,8 @@
 """Exercises of lesson 20. `Mini`, `indices` and `reading_strides` are in its notebook too."""
 
+# The mistakes call the very solution that they decorate, whose type mypy cannot know yet.
+# mypy: disable-error-code="has-type"
+
 from itertools import product
 from typing import NamedTuple
 

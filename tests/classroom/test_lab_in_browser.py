@@ -11,13 +11,13 @@ from tests.support import lab as harness
 
 pytestmark = pytest.mark.browser
 
+FIRST, LATER = "00-start-here.ipynb", "07-第七 课.ipynb"
 WALK = "import tensorlab as torch\nfrom tensorlab_widgets import walk\nwalk(torch.arange(12))"
+IS_ON_TOP = "name => window.jupyterapp?.shell.currentWidget?.context?.path === name"
 OPEN_NOTEBOOK = """async () => {
-  await jupyterapp.restored;
   window.panel = jupyterapp.shell.currentWidget;
   await panel.context.ready;
   await panel.sessionContext.ready;
-  return panel.context.path;
 }"""
 
 
@@ -25,7 +25,7 @@ OPEN_NOTEBOOK = """async () => {
 def tensorlab_lab(folder, home):
     """Run the command, and yield the link that it prints."""
     command = [sys.executable, "-m", "tensorlab", "lab", folder, *harness.SERVER_FLAGS, "--port=0"]
-    home.mkdir()
+    home.mkdir(exist_ok=True)
     log = home / "server.log"
     with log.open("w") as sink:
         streams = {"stdin": subprocess.DEVNULL, "stdout": sink, "stderr": sink}
@@ -40,22 +40,21 @@ def tensorlab_lab(folder, home):
 
 
 @contextmanager
-def visit(browser, link):
-    """Yield the notebook that the link opens, and its path."""
+def visit(browser, link, name):
+    """Follow the link, and yield the notebook `name`, which must come out on top."""
     page = browser.new_page()
     page.set_default_timeout(harness.PATIENCE_S * 1000)
     page.goto(link)
-    page.locator(".jp-Notebook .jp-Cell").first.wait_for()
-    path = page.evaluate(OPEN_NOTEBOOK)
+    page.wait_for_function(IS_ON_TOP, arg=name)
+    page.evaluate(OPEN_NOTEBOOK)
     page.wait_for_function(harness.IDLE)
-    yield harness.Notebook(page), path
+    yield harness.Notebook(page)
     page.close()
 
 
 def test_a_lesson_that_is_run_saved_and_reopened_shows_its_pictures(browser, tmp_path):
-    folder = tmp_path / "我的 lessons"
-    with tensorlab_lab(folder, tmp_path / "monday") as link, visit(browser, link) as (lesson, path):
-        assert path == "00-start-here.ipynb"
+    folder, home = tmp_path / "我的 lessons", tmp_path / "home"
+    with tensorlab_lab(folder, home) as link, visit(browser, link, FIRST) as lesson:
         without_token = link.partition("/lab")[0] + "/api/contents"
         stranger = browser.new_page()
         assert stranger.goto(without_token).status == 403
@@ -67,9 +66,9 @@ def test_a_lesson_that_is_run_saved_and_reopened_shows_its_pictures(browser, tmp
         lesson.cell(1).get_by_label("element", exact=True).fill("5")
         lesson.wait_for(1, "element 5 of 12")  # saving has left the widget alive
 
-    (folder / path).rename(folder / "07-第七 课.ipynb")
-    with tensorlab_lab(folder, tmp_path / "friday") as link, visit(browser, link) as (lesson, path):
-        assert path == "07-第七 课.ipynb"
-        still = lesson.cell(1).locator(".jp-RenderedImage img")
+    # JupyterLab also restores the tab of lesson 00, and that must not come out on top.
+    (folder / FIRST).rename(folder / LATER)
+    with tensorlab_lab(folder, home) as link, visit(browser, link, LATER) as lesson:
+        still = lesson.page.locator(".jp-Notebook:visible .jp-RenderedImage img")
         assert still.evaluate("image => image.naturalWidth") > 200
         assert lesson.problems() == []

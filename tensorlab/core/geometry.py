@@ -193,7 +193,7 @@ class Geometry(NamedTuple):
             old if new == -1 else new for old, new in zip(padded.shape, shape, strict=True)
         )
         dims = zip(padded.shape, shape, padded.strides, strict=True)
-        strides = tuple(stride if old == new else 0 for old, new, stride in dims)
+        strides = tuple(stride if old == new and self.shape else 0 for old, new, stride in dims)
         return Geometry(shape, strides, self.offset)
 
     def unfold(self, dim: int, size: int, step: int) -> Geometry:

@@ -153,11 +153,13 @@ def test_a_quiz_is_revealed_and_hidden_again(notebook, display):
     notebook.wait_for(1, "view or copy?")
 
 
-def test_a_wide_picture_scrolls_inside_its_cell(display):
+@pytest.mark.parametrize(("window", "scrolled"), [(600, 99), (1280, 0)])
+def test_an_enlarged_picture_fits_if_it_can_and_else_scrolls(notebook, display, window, scrolled):
+    notebook.page.set_viewport_size({"width": window, "height": 1000})
     output = display("walk(torch.arange(24), projector=True)")
     canvas = output.locator(".canvas")
     assert canvas.bounding_box()["width"] <= output.bounding_box()["width"]
-    assert canvas.evaluate("canvas => { canvas.scrollLeft = 99; return canvas.scrollLeft }") == 99
+    assert canvas.evaluate("c => { c.scrollLeft = 99; return c.scrollLeft }") == scrolled
 
 
 def test_the_theme_is_followed(notebook, display):

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import sys
 import tracemalloc
 import weakref
 from xml.etree import ElementTree
@@ -85,6 +86,8 @@ def test_sharing_is_told_apart(x):
     assert "but no slot" in repr(show(x[::2], x[1::2]))
     assert "shows in both" in repr(show(x, x[1]))
     assert "changes no other" in repr(show(x, x.clone()))
+    y = x.clone()
+    assert "own storage" not in words(show(x, y, y.T).scene)
     assert "as int32" in repr(show(x, x.view(tensorlab.int32)))
 
 
@@ -230,6 +233,7 @@ def test_a_projector_gets_a_larger_picture(x):
 @pytest.fixture
 def shell(monkeypatch):
     monkeypatch.setattr(settings, "stills", False)
+    monkeypatch.setattr(sys, "ps1", "", raising=False)  # IPython sets it, and would leave it set.
     shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
     shell.display_formatter.active_types = shell.display_formatter.format_types
     shell.run_cell("import numpy as np; from tensorlab_widgets import show")

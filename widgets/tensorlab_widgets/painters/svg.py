@@ -22,6 +22,7 @@ def to_svg(scene: Scene, description: str, scale: float = 1) -> str:
     opening = (
         f'<svg role="img" aria-label="{escape(description)}"'
         f' width="{scene.width * scale:.0f}" height="{scene.height * scale:.0f}"'
+        f' style="min-width: {scene.width:.0f}px"'
         f' viewBox="0 0 {scene.width:.0f} {scene.height:.0f}">'
     )
     lines = [opening, *map(_element, scene.marks()), "</svg>"]

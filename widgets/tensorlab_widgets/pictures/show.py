@@ -94,12 +94,14 @@ class Show(Picture):
         return column(body, code(f"dtype  {tensor.dtype}", colour="muted"), gap=1)
 
     def _verdict(self, tensor: ShownTensor) -> tuple[str, Tone] | None:
-        first = self._readers()[tensor.storage][0]
+        first, *later = self._readers()[tensor.storage]
         if first is not tensor:
             return f"shares storage {tensor.storage.letter} with {shorten(first.name, 16)}", "view"
         if twin := self._same_bytes_as(tensor):
             return f"same bytes as {shorten(twin.name, 16)}", "view"
-        return (f"own storage {tensor.storage.letter}", "copy") if tensor.storage.number else None
+        whose = "separate" if later else "own"
+        verdict = f"{whose} storage {tensor.storage.letter}"
+        return (verdict, "copy") if tensor.storage.number else None
 
     def _same_bytes_as(self, tensor: ShownTensor) -> ShownTensor | None:
         """An earlier tensor that cuts the same memory into slots of another dtype."""

@@ -65,11 +65,11 @@ def _has_fixed_size(answer: Function, passed: Sequence[Trial], failed: Sequence[
 
 
 def _rank(trial: Trial) -> int:
-    """The dimensions of the first tensor, or the length of a first argument such as a shape."""
+    """The dimensions of the first tensor, or else the length of a shape or an index."""
     if trial.case.tensors:
         return trial.case.tensors[0].ndim
-    first = next(iter(trial.case.before), None)
-    return len(first) if isinstance(first, tuple) else 0
+    tuples = (item for item in trial.case.before if isinstance(item, tuple))
+    return next((len(item) for item in tuples if all(type(n) is int for n in item)), 0)
 
 
 def _is_square(trial: Trial) -> bool:
@@ -85,6 +85,8 @@ def _sizes(trial: Trial) -> Iterator[tuple[str, tuple[int, ...]]]:
             yield f"{position}.numel", (argument.values.size,)
             for dim, size in enumerate(argument.values.shape):
                 yield f"{position}.shape[{dim}]", (size,)
+        elif isinstance(argument, list):
+            yield f"len({position})", (len(argument),)
         elif isinstance(argument, int):
             yield f"{position}", (argument,)
 

@@ -7,16 +7,17 @@ them would be a guess, and then it is better to show the difference and say no m
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from tensorlab.course import patterns, symptoms
 from tensorlab.course.assumptions import hidden_assumption, layout_assumption
-from tensorlab.course.exercise import Failure, Function, Lookalike
+from tensorlab.course.exercise import Exercise, Failure, Function, Lookalike
+from tensorlab.course.isolation import function_of, library_of
 from tensorlab.course.misconceptions import GENERAL
-from tensorlab.course.recording import known_lookalikes, slips
+from tensorlab.course.recording import known_lookalikes, lookalikes_in_pytorch, miswritings, slips
 from tensorlab.course.trials import Fault, Trial, smallest
 from tensorlab.course.values import Array, dtypes, noun, numbers
 
@@ -25,8 +26,16 @@ EXCEPTIONS = {
     "endless-recursion": r"^RecursionError",
     "undefined-name": r"^(NameError|UnboundLocalError)",
     "unknown-attribute": r"^AttributeError",
+    "not-recorded": r"does not require grad",
+    "write-to-leaf": r"leaf Variable that requires grad",
+    "caret-for-power": r"bitwise_xor|operand type\(s\) for \^",
+    "mask-as-condition": r"Boolean value of Tensor with",
+    "one-number-needed": r"only one element tensors|converted to Scalar|only for scalar outputs",
     "impossible-view": r"view size is not compatible",
-    "wrong-dtype": r"can't be cast|could not infer output dtype|only support floating",
+    "negative-step": r"step must be greater than zero",
+    "outside-storage": r"out of bounds for storage",
+    "wrong-dtype": r"can't be cast|could not infer output dtype|only support floating"
+    r"|same dtype|expected scalar type",
     "shape-mismatch": r"must match|broadcast|is invalid for input|cannot be multiplied|equal size",
     "index-out-of-range": r"^IndexError|out of (range|bounds)",
     "wrong-arguments": r"^TypeError",
@@ -43,28 +52,56 @@ def diagnose(answer: Function, trials: Sequence[Trial]) -> Diagnosis:
     """The best account of some trials, of which at least one has a fault."""
     worst = min(trial.fault for trial in trials if trial.fault)
     failed = [trial for trial in trials if trial.fault is worst]
-    for known in known_lookalikes(trials[0].exercise):
+    raised = [trial for trial in trials if trial.outcome.failure]
+    if raised and all(t.outcome.failure or t.case.is_trivial for t in trials):
+        worst, failed = Fault.RAISED, raised  # only a size of 1 let it through, by broadcasting
+    for known in _known_mistakes(answer, trials[0].exercise):
         if _behaves_like(known, trials):
             return Diagnosis(known.misconception, known.message, _first_to_fail(trials))
     if worst not in (Fault.VALUES, Fault.RAISED):
         return _despite_right_values(smallest(failed))
+    return _of_wrong_values(answer, trials, failed)
+
+
+def _known_mistakes(answer: Function, exercise: Exercise) -> Iterator[Lookalike]:
+    yield from known_lookalikes(exercise)
+    if (library := library_of(answer)).__name__ == "torch":
+        yield from lookalikes_in_pytorch(exercise, library)
+
+
+def _of_wrong_values(
+    answer: Function, trials: Sequence[Trial], failed: Sequence[Trial]
+) -> Diagnosis:
+    """From the most telling account to the least, and last of all the bare difference."""
     name = (
         layout_assumption(answer, trials)
         or _first_that_fits(symptoms.kinds_of_result(), failed)
         or _first_that_fits(symptoms.near_misses(), failed)
-        or _slip(trials)
-        or _first_that_fits(symptoms.far_misses(), failed)
+        or (failed[0].fault is Fault.VALUES and _slip(trials))
     )
     if name:
         return _general(name, smallest(failed))
     trial = _first_to_fail(trials)
-    if name := hidden_assumption(answer, trials):
-        return _general(name, trial)
-    if name := _first_that_fits(symptoms.misplaced_writes(), failed):
+    assumption = hidden_assumption(answer, trials)
+    far_miss = _first_that_fits(symptoms.far_misses(), failed)
+    # An answer that also raises on some inputs is not merely a little way off.
+    if far_miss and not (assumption and any(each.outcome.failure for each in trials)):
+        return _general(far_miss, smallest(failed))
+    if name := _miswriting(trials):
+        return _general(name, smallest(failed))
+    if assumption:
+        return _general(assumption, trial)
+    if name := _first_that_fits(symptoms.vague_misses(), failed):
+        name = "scrambled" if name == "wrong-order" and _reshapes(answer) else name
         return _general(name, smallest(failed))
     if trial.outcome.failure:
         return _of_exception(trial.outcome.failure, trial)
     return Diagnosis(None, _difference(trial), trial)
+
+
+def _reshapes(answer: Function) -> bool:
+    function = function_of(answer)
+    return function is not None and bool({"view", "reshape"} & {*function.__code__.co_names})
 
 
 def _first_to_fail(trials: Sequence[Trial]) -> Trial:
@@ -74,6 +111,8 @@ def _first_to_fail(trials: Sequence[Trial]) -> Trial:
 
 def _general(name: str, trial: Trial) -> Diagnosis:
     summary, advice, _ = GENERAL[name]
+    if trial.case.first_index:  # the advice is in PyTorch's words, and counts from 0
+        advice = ""
     if name == "wrong-type":
         yours, expected = symptoms.first_unlike(trial.yours, trial.expected) or (None, None)
         summary = f"It gave {noun(yours)} where {noun(expected)} was asked for."
@@ -122,14 +161,23 @@ def _first_that_fits(tests: symptoms.Symptoms, failed: Sequence[Trial]) -> str |
 
 def _slip(trials: Sequence[Trial]) -> str | None:
     """Does the answer do what the solution would, if it were aimed wrongly?"""
-    if not any(trial.fault is Fault.VALUES for trial in trials):
-        return None
     for slip in slips(trials[0].exercise):
-        pairs = zip(trials, slip.outcomes, strict=True)
+        pairs = list(zip(trials, slip.outcomes, strict=True))
+        if all(trial.with_outcome(outcome).has_right_values for trial, outcome in pairs):
+            continue  # this way of aiming makes no difference here
         returned = [(trial, outcome) for trial, outcome in pairs if not trial.outcome.failure]
         if all(_gives(trial, trial.judged(outcome), slip) for trial, outcome in returned):
             return slip.misconception
     return None
+
+
+def _miswriting(trials: Sequence[Trial]) -> str | None:
+    """Does the answer do just what the solution would, with one thing in its code changed?"""
+    if not any(trial.fault is Fault.VALUES for trial in trials):
+        return None  # an error alone says too little: many slips end in the same one
+    candidates = miswritings(trials[0].exercise)
+    names = {each.misconception for each in candidates if _behaves_like(each, trials)}
+    return names.pop() if len(names) == 1 else None
 
 
 def _gives(trial: Trial, value: Any, slip: Lookalike) -> bool:
@@ -162,5 +210,5 @@ def _difference(trial: Trial) -> str:
     differs = ~np.isclose(yours, expected, trial.exercise.tolerance, 0, equal_nan=True)
     if not differs.any():
         return "That is not the expected result."
-    first = np.argwhere(differs)[0].tolist()
+    first = (np.argwhere(differs)[0] + trial.case.first_index).tolist()
     return f"The values differ in {differs.sum()} of {differs.size} places, first at {first}."

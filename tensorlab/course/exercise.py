@@ -76,6 +76,7 @@ class Recording:
     expected: Sequence[Outcome]
     known: Sequence[Lookalike]
     slips: Sequence[Lookalike]
+    miswritings: Sequence[Lookalike] = ()
 
 
 @dataclass(frozen=True, eq=False)

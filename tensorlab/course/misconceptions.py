@@ -40,6 +40,7 @@ GENERAL = {
     "too-much-written": Misconception("It changes more elements than it should."),
     "too-little-written": Misconception("It changes only some of the elements that it should."),
     "wrong-part-written": Misconception("It changes other elements than those that it should."),
+    "wrong-value-written": Misconception("It changes the right elements, to the wrong values."),
     "input-returned": Misconception(
         "The input came back just as it went in.",
         "Most operations give a new result and leave their input alone. Did you keep that result?",
@@ -91,6 +92,44 @@ GENERAL = {
     "arguments-swapped": Misconception("The first two arguments are used the wrong way round."),
     "wrong-sign": Misconception(
         "Every value has the wrong sign.", "Is a subtraction the wrong way round?"
+    ),
+    "wrong-order": Misconception("The right values are there, in another order."),
+    "signs-lost": Misconception("The sizes are right, but the minus signs have gone."),
+    "wrong-scale": Misconception(
+        "Every value is too large or too small by the same factor.",
+        "Look at what you multiply or divide by.",
+    ),
+    "wrong-operator": Misconception(
+        "It behaves as if one operator had taken the place of another.",
+        "Read each sign in your code against the task.",
+    ),
+    "step-missing": Misconception(
+        "One step of the calculation is missing.",
+        "Read the task again, and find each of its steps in your code.",
+    ),
+    "boundary-wrong": Misconception(
+        "It goes wrong where a value is exactly on the limit.",
+        "Should an equal value count? That decides between `<` and `<=`, or `>` and `>=`.",
+    ),
+    "comparison-reversed": Misconception("A comparison is the wrong way round."),
+    "sum-for-mean": Misconception("It adds up where it should take the mean.", "", 12),
+    "mean-for-sum": Misconception("It takes the mean where it should add up.", "", 12),
+    "largest-for-smallest": Misconception(
+        "It takes the largest where it should take the smallest.", "", 12
+    ),
+    "smallest-for-largest": Misconception(
+        "It takes the smallest where it should take the largest.", "", 12
+    ),
+    "value-for-position": Misconception(
+        "It gives the value where the task asks for its position.", "", 12
+    ),
+    "dim-missing": Misconception(
+        "It behaves as if no dimension had been given.", "Say which one you mean, with `dim=`.", 12
+    ),
+    "keepdim-missing": Misconception(
+        "A dimension was reduced away, so the rest line up wrongly.",
+        "`keepdim=True` leaves it there, with size 1.",
+        12,
     ),
     "wrong-dtype": Misconception("The values are right, but the dtype is not.", "", 2),
     "truncated": Misconception(
@@ -154,8 +193,38 @@ GENERAL = {
         "Either copy, or reach that shape by other steps.",
         5,
     ),
+    "negative-step": Misconception(
+        "It slices backwards, which a list allows and a tensor does not.", "", 4
+    ),
+    "outside-storage": Misconception(
+        "Its shape, strides and offset reach beyond the end of the storage.",
+        "Work out the slot of the last element.",
+        6,
+    ),
     "wrong-arguments": Misconception(
         "Something was called, or indexed, with the wrong kind of argument."
+    ),
+    "caret-for-power": Misconception(
+        "It uses `^`, which in Python is not a power.", "Write `x ** 2` for a square.", 11
+    ),
+    "mask-as-condition": Misconception(
+        "It asks a whole tensor for one True or False.",
+        "`if`, `and`, `or`, `not` and Python's own `max` all do that. Use tensor calls instead.",
+        13,
+    ),
+    "one-number-needed": Misconception(
+        "A step that takes a single number was given a whole tensor.",
+        "Python's `math`, `int()`, `item()` and a plain `backward()` each take just one.",
+    ),
+    "not-recorded": Misconception(
+        "It asks for a gradient, but nothing was recorded.",
+        "Give the input `requires_grad=True` before you use it.",
+        16,
+    ),
+    "write-to-leaf": Misconception(
+        "It writes to a leaf that requires a gradient.",
+        "Do that inside `with torch.no_grad():`.",
+        16,
     ),
     "endless-recursion": Misconception(
         "The function calls itself without end.", "It needs a case in which it stops."

@@ -17,7 +17,7 @@ import numpy as np
 from tensorlab.course import catalogue
 from tensorlab.course.authoring import Lesson
 from tensorlab.course.exercise import Exercise, Failure, Lookalike, Outcome, Recording
-from tensorlab.course.recording import expected_outcomes, known_lookalikes, slips
+from tensorlab.course.recording import expected_outcomes, known_lookalikes, miswritings, slips
 from tensorlab.course.values import Array, Opaque
 
 RECORDS = (Lesson, Exercise, Recording, Lookalike, Outcome, Failure, Array, Opaque)
@@ -99,6 +99,7 @@ def _recorded(exercise: Exercise) -> Exercise:
         expected_outcomes(exercise),
         known_lookalikes(exercise),
         slips(exercise),
+        miswritings(exercise),
     )
     return dataclasses.replace(exercise, source=recording, known_mistakes=(), why="")
 

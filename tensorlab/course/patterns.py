@@ -36,10 +36,10 @@ def transposed(yours: Block, expected: Block) -> bool:
 
 
 def dimensions_out_of_order(yours: Block, expected: Block) -> bool:
-    return any(equal(yours, reordered) for reordered in _permutations(expected))
+    return any(equal(yours, reordered) for reordered in permutations(expected))
 
 
-def _permutations(block: Block) -> Iterator[Block]:
+def permutations(block: Block) -> Iterator[Block]:
     return (block.transpose(order) for order in itertools.permutations(range(block.ndim)))
 
 
@@ -60,14 +60,29 @@ def wrong_sign(yours: Block, expected: Block) -> bool:
     return equal(yours, -expected.astype(float))
 
 
+def signs_lost(yours: Block, expected: Block) -> bool:
+    return equal(yours, np.abs(expected))
+
+
+def wrong_scale(yours: Block, expected: Block) -> bool:
+    """One factor is all that is wrong. It takes several different values to show that."""
+    if yours.shape != expected.shape or len(np.unique(expected[expected != 0])) < 2:
+        return False
+    largest = np.argmax(np.abs(expected))
+    factor = float(yours.flat[largest]) / float(expected.flat[largest])
+    return factor != 0 and equal(yours, expected * factor)
+
+
 def truncated(yours: Block, expected: Block) -> bool:
     return expected.dtype.kind == "f" and equal(yours, np.trunc(expected))
 
 
-def off_by_one(yours: Block, expected: Block) -> bool:
-    """Every whole number is one out, or there is one row or column too many or too few."""
-    if yours.shape == expected.shape:
-        return expected.dtype.kind == "i" and any(equal(yours, expected + by) for by in (1, -1))
+def one_more_or_less(yours: Block, expected: Block) -> bool:
+    return expected.dtype.kind == "i" and any(equal(yours, expected + by) for by in (1, -1))
+
+
+def one_too_long_or_short(yours: Block, expected: Block) -> bool:
+    """There is a row or a column too many or too few, at one end or the other."""
     return nearly_covers(yours, expected) or nearly_covers(np.flip(yours), np.flip(expected))
 
 

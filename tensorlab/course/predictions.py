@@ -9,7 +9,7 @@ from typing import Any
 from tensorlab.course import patterns
 from tensorlab.course.exercise import Exercise
 from tensorlab.course.recording import expected_outcomes, known_lookalikes
-from tensorlab.course.values import Array, Opaque, numbers, same
+from tensorlab.course.values import Array, Opaque, leaves, numbers, same
 
 AS_PRINTED = 1e-3  # a learner works a fraction out to three or four digits
 WORDS = {"yes": True, "true": True, "no": False, "false": False}
@@ -20,6 +20,7 @@ NEAR_MISSES = [
     ("transposed", patterns.transposed, "Rows and columns have changed places."),
     ("wrong-shape", patterns.wrong_shape, "The numbers are right, but they are grouped wrongly."),
     ("reversed", patterns.backwards, "Those are the right numbers. Think again about their order."),
+    ("wrong-order", patterns.same_elements, "Those are the right numbers, in other places."),
 ]
 
 
@@ -53,6 +54,8 @@ def agree(yours: Any, expected: Any) -> bool:
 def judge_prediction(exercise: Exercise, prediction: Any) -> tuple[str | None, str] | None:
     """None if the snapshot `prediction` is right; otherwise a misconception and a message."""
     yours, expected = meaning(prediction), meaning(expected_outcomes(exercise)[0].value)
+    if _is_yes_or_no(expected_outcomes(exercise)[0].value):
+        yours = _as_truth(yours)
     if agree(yours, expected):
         return None
     for known in known_lookalikes(exercise):
@@ -70,6 +73,17 @@ def judge_prediction(exercise: Exercise, prediction: Any) -> tuple[str | None, s
             if fits(mine, right):
                 return name, message
     return None, "That is not what happens. Work through it a step at a time, or take a hint."
+
+
+def _is_yes_or_no(value: Any) -> bool:
+    """Not so a tensor of bools: there, to predict 1 and 0 is to mistake its dtype."""
+    return all(type(leaf) is bool for leaf in leaves(value))
+
+
+def _as_truth(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_as_truth(item) for item in value]
+    return bool(value) if type(value) is int and value in (0, 1) else value
 
 
 def _form(value: Any) -> str:

@@ -11,11 +11,13 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from tensorlab.course.exercise import Exercise, Function, Lookalike, Outcome, Recording
+from tensorlab.course.rewriting import rewritten
 from tensorlab.course.running import run
 from tensorlab.course.values import Array, snapshot
 
@@ -55,6 +57,21 @@ def known_lookalikes(exercise: Exercise) -> Sequence[Lookalike]:
     ]
 
 
+@cache
+def lookalikes_in_pytorch(exercise: Exercise, pytorch: ModuleType) -> Sequence[Lookalike]:
+    """The same mistakes, run by PyTorch, whose errors are not all worded as ours are."""
+    return [
+        Lookalike(m.misconception, m.message, _outcomes(exercise, _using(pytorch, m.answer)))
+        for m in exercise.known_mistakes
+        if m.message and isinstance(m.answer, FunctionType)
+    ]
+
+
+def _using(library: ModuleType, function: FunctionType) -> FunctionType:
+    names = function.__globals__ | {"torch": library}
+    return FunctionType(function.__code__, names, None, function.__defaults__, function.__closure__)
+
+
 def _outcomes(exercise: Exercise, answer: Any) -> list[Outcome]:
     if exercise.is_prediction:
         return [Outcome(snapshot(answer))]
@@ -74,6 +91,14 @@ def slips(exercise: Exercise) -> Sequence[Lookalike]:
         outcomes = [run(exercise, solution, line, _swap_first_two) for line in exercise.inputs]
         found.insert(0, Lookalike("arguments-swapped", "", outcomes))
     return found
+
+
+@cache
+def miswritings(exercise: Exercise) -> Sequence[Lookalike]:
+    """The solution, with one small thing in its code changed."""
+    if isinstance(exercise.source, Recording):
+        return exercise.source.miswritings
+    return [Lookalike(name, "", _outcomes(exercise, wrong)) for name, wrong in rewritten(exercise)]
 
 
 def _swap_first_two(arguments: list[Any]) -> list[Any]:

@@ -47,21 +47,36 @@ def near_misses() -> Symptoms:
     yield "dimensions-out-of-order", _numerically(patterns.dimensions_out_of_order)
     yield "wrong-shape", _numerically(patterns.wrong_shape)
     yield "column-major", _read_down_the_columns
-    yield "scrambled", _reshaped_not_permuted
     yield "reversed", _numerically(patterns.backwards)
+    yield "reversed", lambda t: isinstance(t.yours, tuple) and t.same(t.yours[::-1], t.expected)
+    yield "scrambled", _reshaped_not_permuted
     yield "truncated", _truncated
     yield "wrong-sign", _numerically(patterns.wrong_sign)
 
 
 def far_misses() -> Symptoms:
-    yield "off-by-one", _numerically(patterns.off_by_one)
+    yield "off-by-one", _numerically(patterns.one_too_long_or_short)
+    yield "off-by-one", _miscounted
     yield "accidental-broadcast", _numerically(patterns.accidental_broadcast)
 
 
-def misplaced_writes() -> Symptoms:
+def vague_misses() -> Symptoms:
     yield "too-much-written", _wrote(set.__gt__)
     yield "too-little-written", _wrote(set.__lt__)
     yield "wrong-part-written", _wrote(set.isdisjoint)
+    yield "wrong-value-written", _wrote(set.__eq__)
+    yield "wrong-order", _shuffled
+    yield "signs-lost", _numerically(patterns.signs_lost)
+    yield "wrong-scale", _numerically(patterns.wrong_scale)
+
+
+def _shuffled(trial: Trial) -> bool:
+    if (pair := trial.as_numbers) is None:
+        return False
+    yours, expected = pair
+    return (
+        yours.shape == expected.shape and expected.dtype != bool and patterns.same_elements(*pair)
+    )
 
 
 def _wrote(compare: Callable[[set[int], set[int]], bool]) -> Test:
@@ -97,14 +112,18 @@ def _read_down_the_columns(trial: Trial) -> bool:
 
 
 def _reshaped_not_permuted(trial: Trial) -> bool:
-    """One of the two keeps the input's reading order, and the other moves its elements."""
+    """The right elements, but in the input's reading order, or in that of another permutation."""
     if (pair := trial.as_numbers) is None or not patterns.same_elements(*pair):
         return False
     yours, expected = pair
-    return expected.ndim > 1 and any(
-        patterns.wrong_shape(given, yours) and not patterns.backwards(yours, expected)
-        for given in _input_blocks(trial)
-    )
+    orders = [*_input_blocks(trial), *patterns.permutations(expected)]
+    return expected.ndim > 1 and any(patterns.wrong_shape(order, yours) for order in orders)
+
+
+def _miscounted(trial: Trial) -> bool:
+    """A count or a position can be one out. An element taken from an input is simply wrong."""
+    is_data = isinstance(trial.expected, Array) and bool(_input_blocks(trial))
+    return not is_data and _numerically(patterns.one_more_or_less)(trial)
 
 
 def _truncated(trial: Trial) -> bool:

@@ -43,6 +43,12 @@ class Case:
         return sum(x.values.size if isinstance(x, Array) else 1 for x in leaves(self.before))
 
     @property
+    def first_index(self) -> int:
+        """1 if the solution takes or gives Torch7's tensors, and otherwise 0."""
+        tensors = [describe(leaf) for leaf in leaves(self.expected.originals) if is_tensor(leaf)]
+        return max((tensor.first_index for tensor in tensors), default=0)
+
+    @property
     def is_trivial(self) -> bool:
         """With a single row or column, many mistakes look alike and none is easy to see."""
         return any(1 in tensor.shape for tensor in self.tensors)

@@ -10,6 +10,8 @@ import pytest
 
 from tensorlab.course import check, exercises
 from tensorlab.course.misconceptions import GENERAL
+from tensorlab.course.recording import miswritings
+from tensorlab.course.trials import cases_of
 
 FIXED_NAMES = {
     "halves_like": (2, ["x"]),
@@ -70,6 +72,21 @@ def test_it_has_hints_a_reason_and_mistakes(exercise):
         assert re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", mistake.misconception)
         ruled = [rule.misconception for rule in exercise.rules]
         assert mistake.message or mistake.misconception in [*GENERAL, *ruled]
+
+
+@pytest.mark.parametrize(
+    "exercise", [e for e in exercises() if e.result == "view"], ids=lambda e: e.name
+)
+def test_a_view_is_asked_of_an_input_with_an_offset(exercise):
+    """Otherwise `as_strided(shape, strides, 0)` would pass."""
+    given = [t for case in cases_of(exercise) for t in case.tensors if t.library != "numpy"]
+    assert not given or any(tensor.offset for tensor in given)
+
+
+def test_every_solution_can_be_miswritten_and_each_slip_has_a_general_name():
+    functions = [exercise for exercise in exercises() if not exercise.is_prediction]
+    names = {slip.misconception for exercise in functions for slip in miswritings(exercise)}
+    assert {"wrong-dimension", "wrong-operator", "keepdim-missing"} <= names <= {*GENERAL}
 
 
 def test_the_course_is_complete():

@@ -46,6 +46,20 @@ def test_predictions_and_known_mistakes_work(week3, prepare):
     assert check(first_rows=lambda x, n: x[n]).misconception == "index-for-slice"
 
 
+@pytest.mark.parametrize("prepare", [Path, hand_out])
+def test_slips_in_the_code_are_named_though_the_teacher_listed_none(week3, prepare):
+    solution = "x[x.sum(dim=1) > 15].amax(dim=1) * 2"
+    source = WEEK3.replace("x[:-1]", solution).replace('result="view", ', "")
+    week3.write_text(source, encoding="utf-8")
+    load(prepare(week3))
+    slips = {
+        "smallest-for-largest": lambda x: 2 * x[x.sum(-1) > 15].min(1).values,
+        "comparison-reversed": lambda x: 2 * x[x.sum(-1) < 15].amax(1),
+        "wrong-operator": lambda x: 2 + x[x.sum(-1) > 15].amax(1),
+    }
+    assert [check(drop_last_row=answer).misconception for answer in slips.values()] == [*slips]
+
+
 def test_the_guide_lists_every_general_misconception():
     listed = re.findall(r"^\| `([a-z-]+)` \|", GUIDE.read_text("utf-8"), re.MULTILINE)
     assert listed == list(GENERAL)

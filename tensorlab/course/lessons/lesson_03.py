@@ -99,6 +99,23 @@ def _without_offset(index, strides, offset):
             "That counts indices from 1. Index 0 means no steps at all.",
         ),
         Mistake(
+            lambda index, strides, offset: (
+                offset + _without_offset(index, strides, 0) + sum(strides)
+            ),
+            "off-by-one",
+            "That takes one step too many along each dimension. Index 0 means no steps at all.",
+        ),
+        Mistake(
+            lambda index, strides, offset: offset + index[0] * strides[0],
+            "dimensions-left-out",
+            "Only the first dimension is counted. Is there a `return` inside the loop?",
+        ),
+        Mistake(
+            lambda index, strides, offset: offset + index[-1] * strides[-1],
+            "dimensions-left-out",
+            "Only the last dimension is counted. Does the loop have `=` where it needs `+=`?",
+        ),
+        Mistake(
             lambda index, strides, offset: offset + index[0] * strides[0] + index[1] * strides[1],
             "fixed-rank",
         ),
@@ -153,7 +170,15 @@ def address(index, strides, offset):
             "That is the shape, which counts elements. A stride counts the slots between "
             "neighbours.",
         ),
-        Mistake(lambda shape: contiguous_strides(shape)[::-1], "reversed"),
+        *(
+            Mistake(
+                lambda shape, size=size: [size * stride for stride in torch.zeros(shape).stride()],
+                "strides-in-bytes",
+                "Those count bytes, as numpy's strides do. A tensor's strides count slots.",
+            )
+            for size in (4, 8)
+        ),
+        Mistake(lambda shape: torch.zeros(shape).stride()[::-1], "reversed"),
     ],
 )
 def contiguous_strides(shape):

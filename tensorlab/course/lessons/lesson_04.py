@@ -28,6 +28,11 @@ lesson = Lesson(4, "Indexing and slicing")
         Mistake(lambda x: x[:, len(x) - 1], "square-only"),
         Mistake(lambda x: torch.tensor([row[-1].item() for row in x]), "copy-not-view"),
         Mistake(
+            lambda x: x[-1, -1],
+            "index-for-slice",
+            "That is one element: an integer picks a single row. You want every row.",
+        ),
+        Mistake(
             lambda x: x[:, :-1],
             "slice-for-index",
             "`:-1` is a slice: every column up to the last. You want the last one itself.",
@@ -83,6 +88,16 @@ def strides_and_offset_of_slice():
             "`:2` stops at 2. A step comes after a second colon.",
         ),
         Mistake(
+            lambda x: x[:, 2],
+            "index-for-slice",
+            "That is column 2 alone. To pick several columns you need a slice, with a step.",
+        ),
+        Mistake(
+            lambda x: x[:, ::3],
+            "wrong-step",
+            "That takes every third column. How far is it from column 0 to column 2?",
+        ),
+        Mistake(
             lambda x: x[::2, ::2],
             "extra-dimension-sliced",
             "The columns are right, but it skips rows too. Keep every row.",
@@ -121,6 +136,7 @@ def shape_of_block_slice():
             "torch.arange(40).view(2, 4, 5)",
             "torch.arange(72).view(2, 3, 3, 4)",
             literal(4, 5) + ".T",
+            literal(4, 5, seed=1) + "[1:, 1:]",
         ]
     ),
     result="view",

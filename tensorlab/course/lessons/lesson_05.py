@@ -35,6 +35,7 @@ def viewed_as_three_by_two():
             "torch.arange(24).view(2, 3, 2, 2)",
             literal(1, 2, 3),
             literal(3, 1, 2),
+            literal(3, 2, 3) + "[1:]",
         ]
     ),
     result="view",
@@ -98,8 +99,12 @@ def strides_after_permute():
 
 @lesson.exercise(
     inputs=cases(
-        stream=[literal(6), literal(6, seed=1), literal(8), literal(9), literal(12), literal(3)],
-        channels=[2, 3, 2, 3, 4, 1],
+        stream=[
+            *(literal(6), literal(6, seed=1), literal(8), literal(9), literal(12), literal(3)),
+            literal(8, seed=1) + "[2:]",
+            literal(12, seed=1) + "[::2]",
+        ],
+        channels=[2, 3, 2, 3, 4, 1, 2, 2],
     ),
     result="view",
     hints=[

@@ -47,7 +47,7 @@ def sizes_behind_the_printout():
     ],
     why="`Slice(2)` is `2:`. Its one argument is the start, unlike that of Python's `range(2)`.",
     mistakes=[
-        Mistake([10, 11], "wrong-end", "That is `:2`. `Slice` does not read like `range`."),
+        Mistake([10, 11], "stop-for-start", "That is `:2`. `Slice` does not read like `range`."),
         Mistake(12, "dimension-lost", "That is what the integer 2 gives. A slice gives a run."),
         Mistake([10, 12, 14], "step-for-start", "That is `::2`, which needs three arguments."),
     ],

@@ -64,6 +64,7 @@ def lua_address(index, strides, offset):
         "x = torch.range(1, 12).view(3, 4)",
         "x = torch.range(1, 25).view(5, 5)",
         "x = torch.range(1, 24).view(4, 6).t()",
+        "x = torch.range(1, 25).view(5, 5).narrow(1, 2, 4)",
     ],
     result="view",
     any_dtype=True,

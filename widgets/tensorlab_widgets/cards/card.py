@@ -58,7 +58,8 @@ def line(text: str, *, lead: str = "") -> str:
 def listing(code: str, caption: str = "") -> str:
     """Code or output, exactly as it is."""
     above = f'<div style="opacity:.75;margin-top:.4em">{escape(caption)}</div>' if caption else ""
-    return f'{above}<pre style="margin:.2em 0 .4em 1em;white-space:pre-wrap">{escape(code)}</pre>'
+    style = "margin:.2em 0 .4em 1em;white-space:pre-wrap;word-break:normal;overflow-wrap:anywhere"
+    return f'{above}<pre style="{style}">{escape(code)}</pre>'
 
 
 def fold(summary: str, contents: str) -> str:

@@ -18,7 +18,8 @@ from tensorlab_widgets.scene.shown import ShownTensor
 from tensorlab_widgets.scene.words import badge, code, sentence, title
 
 SIDES = ("yours", "expected")
-WIDEST_GRID = 420
+WIDEST_GRID = 390
+WIDEST_ROW = 820  # what a card has room for
 
 
 def comparison(result: Result, *, explained: bool = True) -> Picture | None:
@@ -37,7 +38,9 @@ class Comparison(Picture):
         self.redraw()
 
     def draw(self) -> Scene:
-        panels = flow(*map(self._panel, self.tensors.values()), gap=40)
+        sides = [self._panel(self.tensors[name]) for name in SIDES if name in self.tensors]
+        pair = flow(*sides, gap=40, width=WIDEST_ROW)  # they change rows together
+        panels = flow(*map(self._panel, self.inputs), pair, gap=40, width=WIDEST_ROW)
         words = self.result.explanation.replace("`", "") if self.explained else ""
         return column(panels, sentence(words, max(panels.width, 480)), gap=12)
 

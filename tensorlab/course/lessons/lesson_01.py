@@ -136,13 +136,23 @@ def to_fahrenheit(celsius):
         Mistake(lambda readings, limit: (readings > limit).sum().item, "method-returned"),
         Mistake(
             lambda readings, limit: (readings >= limit).sum().item(),
-            "boundary-included",
+            "boundary-wrong",
             "A reading that equals the limit is counted too. Count only those above it.",
         ),
         Mistake(
             lambda readings, limit: (readings < limit).sum().item(),
             "comparison-reversed",
             "That counts the readings below the limit.",
+        ),
+        Mistake(
+            lambda readings, limit: len(readings > limit),
+            "length-for-count",
+            "A comparison has an answer for every reading, so `len` counts the Falses too.",
+        ),
+        Mistake(
+            lambda readings, limit: int(readings[readings > limit].sum()),
+            "sum-for-count",
+            "That adds up the readings themselves. The task asks how many there are.",
         ),
     ],
 )

@@ -169,6 +169,11 @@ def _faces_seen(rolls, n):
             "off-by-one",
             "This die has faces from 0 to 5. They should go from 1 to 6.",
         ),
+        Mistake(
+            lambda n: torch.randint(1, 7, (n, 1)),
+            "dimension-kept",
+            "The rolls are right, but they stand in a column. A 1-d shape has just one size.",
+        ),
         Mistake(lambda n: torch.randint(1, 7, n), "wrong-arguments"),
     ],
 )

@@ -33,6 +33,7 @@ lesson = Lesson(3, "Storage, strides and offset")
             "Those strides would store it column by column. It is stored row by row.",
         ),
         Mistake((1, 5), "reversed"),
+        Mistake((20, 4), "strides-in-bytes", "Those count bytes. A tensor's strides count slots."),
     ],
 )
 def strides_of_two_by_five():

@@ -119,7 +119,8 @@ def read_by_hand():
     hints=[
         "How far along the storage is the next window? And the next element of one window?",
         "Both steps are one element of `x`, which is `x.stride(0)` slots and not always 1.",
-        "There are `len(x) - size + 1` windows. Give `as_strided` that shape, and no offset.",
+        "The shape is `(len(x) - size + 1, size)`. Give `as_strided` that, the two strides, and "
+        "no offset.",
     ],
     why="A step down and a step to the right are the same step, so the rows overlap in storage.",
     mistakes=[
@@ -179,7 +180,7 @@ def _with_first_row_zeroed(rows):
     hints=[
         "How many slots does `rows` have, and how many elements?",
         "It is the windows that overlap, so it is the windows that need slots of their own.",
-        "The same calls will do, in another order.",
+        "Use the same calls in another order: `unfold` first, and then `clone` what it gives.",
     ],
     why="In a clone of the windows, every element has its own slot. Windows of a clone overlap.",
     mistakes=[
@@ -220,7 +221,7 @@ def _slot(index, strides):
     hints=[
         "Which element lies furthest along the storage?",
         "The last one, whose index is size - 1 in every dimension. Find its slot.",
-        "Slots count from 0, so a storage whose last slot is 12 has 13 of them.",
+        "Add up `(size - 1) * stride` over the dimensions. Then add 1, as slots count from 0.",
     ],
     why="No stride is negative, so the last element has the highest slot. The storage ends there.",
     mistakes=[

@@ -91,10 +91,10 @@ def which_follow_the_array():
     ],
     hints=[
         "No tensor can read that memory backwards, so the numbers have to move. Who can move them?",
-        "Either side can: numpy before the crossing, or the tensor after it.",
+        "numpy can, before you make the tensor. Or the tensor can, afterwards.",
         "An array has `.copy()`, and a tensor has `.flip(0)`.",
     ],
-    why="The array crosses as it is, and `flip` then copies it backwards. `array[::-1].copy()` "
+    why="The array is shared as it is, and `flip` then copies it backwards. `array[::-1].copy()` "
     "would do the same on numpy's side.",
     mistakes=[
         Mistake(
@@ -151,6 +151,7 @@ def array_after_two_sums():
     hints=[
         "The first line is fine. After the second, which storage does `readings` read?",
         "You need a subtraction that writes into the memory that it reads.",
+        "`+=` adds in place, and subtraction has a short form just like it.",
     ],
     why="`-=` writes into the tensor's storage, and that storage is the array's memory.",
     mistakes=[
@@ -170,7 +171,7 @@ def array_after_two_sums():
     ],
 )
 def remove_bias(array, bias):
-    """Take bias from every element of the caller's array. What you return does not matter."""
+    """Subtract bias from all of the caller's array. What you return does not matter."""
     readings = torch.from_numpy(array)
     readings -= bias
 
@@ -196,6 +197,7 @@ def _reads_the_packet(result, packet):
     hints=[
         "You must tell `frombuffer` two things: what the bytes mean, and where to begin.",
         "`packet[4:]` would be a copy. Skip the label with a keyword, which counts in bytes.",
+        "Call `torch.frombuffer(packet, dtype=..., offset=...)`, with both gaps filled in.",
     ],
     why="`offset=4` skips the label's four bytes, and `dtype` reads the rest two bytes at a time.",
     mistakes=[
@@ -265,6 +267,7 @@ def independent_copy(x):
     hints=[
         "How many storages are there in the log? How many should there be?",
         "`level` will be written to again, so each entry must be a copy, made in its own hour.",
+        "Change only the `append` line. Of the first picture's two calls, use the one that copied.",
     ],
     why="`torch.tensor` copies the levels as they are now, so the next `+=` cannot reach them.",
     mistakes=[

@@ -32,6 +32,27 @@ def slot_of_green():
     return torch.zeros(48, 64, 3)[2, 5, 1].storage_offset()
 
 
+@lesson.prediction(
+    hints=[
+        "`permute` moves nothing in storage. How far is it from a pixel's red to its green?",
+        "The HWC strides are (192, 3, 1). Each goes wherever its dimension goes.",
+    ],
+    why="The strides are the old ones in a new order, so the channels are still 1 slot apart.",
+    mistakes=[
+        Mistake(
+            (3072, 64, 1),
+            "assumed-copy",
+            "Those would belong to a new (3, 48, 64) tensor. `permute` makes a view.",
+        ),
+        Mistake((192, 3, 1), "strides-unchanged", "Those are the strides before the `permute`."),
+        Mistake((1, 3, 192), "transposed", SIDES_EXCHANGED),
+        Mistake((3, 48, 64), "shape-for-strides", "That is the new shape. What are the strides?"),
+    ],
+)
+def strides_of_chw():
+    return torch.zeros(48, 64, 3).permute(2, 0, 1).stride()
+
+
 @lesson.exercise(
     inputs=cases(image=blocks()),
     result="view",
@@ -55,27 +76,6 @@ def slot_of_green():
 def hwc_to_chw(image):
     """Return a view of the height × width × channels image, with the channels first."""
     return image.permute(2, 0, 1)
-
-
-@lesson.prediction(
-    hints=[
-        "`permute` moves nothing in storage. How far is it from a pixel's red to its green?",
-        "The HWC strides are (192, 3, 1). Each goes wherever its dimension goes.",
-    ],
-    why="The strides are the old ones in a new order, so the channels are still 1 slot apart.",
-    mistakes=[
-        Mistake(
-            (3072, 64, 1),
-            "assumed-copy",
-            "Those would belong to a new (3, 48, 64) tensor. `permute` makes a view.",
-        ),
-        Mistake((192, 3, 1), "strides-unchanged", "Those are the strides before the `permute`."),
-        Mistake((1, 3, 192), "transposed", SIDES_EXCHANGED),
-        Mistake((3, 48, 64), "shape-for-strides", "That is the new shape. What are the strides?"),
-    ],
-)
-def strides_of_chw():
-    return torch.zeros(48, 64, 3).permute(2, 0, 1).stride()
 
 
 @lesson.exercise(
@@ -129,8 +129,9 @@ def _swaps_two_views(image):
     hints=[
         "Which dimension of an HWC image runs through blue, green and red?",
         "`flip` is the right call. Its number says which dimension to reverse.",
+        "Height is dimension 0, and width is dimension 1. Reverse the one that is left.",
     ],
-    why="The channels are dimension 2. Reversing it exchanges blue and red, and green stays put.",
+    why="The channels are dimension 2. Reversing it exchanges blue and red, and green stays.",
     mistakes=[
         Mistake(
             lambda image: image.flip(0),
@@ -177,7 +178,8 @@ def bgr_to_rgb(image):
         "There are three things to change: the order of the dimensions, their number, and the "
         "values. Do them one at a time.",
         "`unsqueeze(0)` adds the batch dimension. Which number must you divide by?",
-        "`image.permute(2, 0, 1).unsqueeze(0)` has the right shape.",
+        "`image.permute(2, 0, 1).unsqueeze(0)` has the right shape. Dividing it with `/` gives "
+        "float32.",
     ],
     why="`permute` and `unsqueeze` are views. The division makes the one copy, and gives float32.",
     mistakes=[

@@ -83,6 +83,7 @@ def shapes_of_cat_and_stack():
     hints=[
         "The inputs have one dimension, and the result has two. Which dimension is the new one?",
         "The new dimension has size 2, and says whether a number is an x or a y. It comes last.",
+        "`torch.stack([xs, ys], dim=?)`",
     ],
     why="`stack` with `dim=1` puts the new dimension last, so `xs` and `ys` become the columns.",
     mistakes=[
@@ -126,6 +127,7 @@ def as_points(xs, ys):
     hints=[
         "You know the size of the second piece. How large is the first?",
         "`split` takes a list of sizes, which must add up to `len(data)`.",
+        "`data.split([?, count])` gives both views at once.",
     ],
     why="With a list of sizes, `split` gives exactly those pieces, even one of size 0.",
     mistakes=[
@@ -215,6 +217,7 @@ def rolled_without_dim():
     hints=[
         "Which two dimensions of a CHW image should turn? And which way does `rot90` go?",
         "Height and width are dimensions 1 and 2. A negative number of turns goes the other way.",
+        "`image.rot90(?, (1, 2))`",
     ],
     why="`(1, 2)` turns height and width and leaves the channels alone, and -1 goes clockwise.",
     mistakes=[
@@ -253,6 +256,7 @@ def _with_flipped(x, *, flip, join):
     hints=[
         "Build the top half first. How is the bottom half related to it?",
         "The top half is `tile` beside `tile.flip(1)`. Then do the same with that, downwards.",
+        "`top = torch.cat([tile, tile.flip(1)], dim=1)`. Now join `top` to `top`, upside down.",
     ],
     why="Each step joins a tensor to its own mirror image, along the dimension that was flipped.",
     mistakes=[

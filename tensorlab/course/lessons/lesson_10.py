@@ -68,6 +68,7 @@ def which_shapes_fit():
     hints=[
         "Which dimension of `x` does a 1-d tensor line up with? Which one do you want?",
         "The factors must stand as a column, of shape (rows, 1).",
+        "Do to `factors` what `charge[:, None]` did to `charge`.",
     ],
     why="As a column, each factor stretches along its own row.",
     mistakes=[
@@ -98,6 +99,7 @@ def scale_rows(x, factors):
     hints=[
         "Count from the right. How many dimensions come after the channels, in CHW and in NCHW?",
         "`gains` needs a size of 1 to stand under the height, and another under the width.",
+        "Give `gains` the shape (channels, 1, 1). Each `None` in an index adds one of those 1s.",
     ],
     why="Shape (C, 1, 1) puts the gains third from the right, which is the channel in CHW and in "
     "NCHW alike. That is why broadcasting starts from the right.",
@@ -138,6 +140,7 @@ def tint(images, gains):
     hints=[
         "Which of the two changes as you go down the table? Which changes as you go across?",
         "The one that changes downwards must be a column. The other can stay 1-d.",
+        "`starts[:, None]` is that column. Subtract it from the ends.",
     ],
     why="The column of starts stretches across, and the ends stretch down, so every pair meets.",
     mistakes=[
@@ -185,7 +188,8 @@ def strides_after_expand():
     result="view",
     hints=[
         "Every row is to read the same slots. What stride does a step down need?",
-        "`repeat` copies. Its cousin only sets a stride to 0, and takes the shape that you want.",
+        "`repeat` copies. The other call sets a stride to 0, and takes the shape that you want.",
+        "`v.expand(?, ?)`, with the number of rows and the length of a row.",
     ],
     why="`expand` gives the new dimension a stride of 0, so every row reads the same slots.",
     mistakes=[
@@ -210,8 +214,9 @@ def repeat_rows(v, n):
         f"predicted = {literal(3, 2, floats=True)}[:, 1:]; actual = torch.arange(6.0)[1::2]",
     ],
     hints=[
-        "What shape has `predicted - actual` in each case? What shape should it have?",
+        "What is the shape of `predicted - actual` in each case? What shape should it have?",
         "Make `predicted` 1-d first, with a call that does no harm if it is 1-d already.",
+        "`flatten()` turns both (n, 1) and (n,) into (n,).",
     ],
     why="Both sides now have shape (n,), so each prediction meets only its own house.",
     mistakes=[

@@ -125,6 +125,7 @@ def to_fahrenheit(celsius):
         "readings = torch.tensor([[3, 8, 5], [7, 2, 9]]); limit = 4",
         "readings = torch.tensor([[3, 8], [5, 7], [2, 9]]); limit = 7",
         "readings = torch.tensor([1.5, 2.5, 0.5]); limit = 10",
+        "readings = torch.tensor([-2, -7, -2, -4]); limit = -4",
     ],
     hints=[
         "Three steps: ask the question of every reading, count the answers, leave the tensor.",

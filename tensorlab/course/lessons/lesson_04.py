@@ -69,7 +69,7 @@ def strides_and_offset_of_slice():
 
 
 @lesson.exercise(
-    inputs=cases(x=matrices()),
+    inputs=cases(x=[*matrices(), "torch.arange(202).view(2, 101)"]),
     result="view",
     hints=[
         "A slice is start:stop:step. Which of the three do you need, and in which dimension?",
@@ -172,7 +172,11 @@ def _rebinds_a_name(x):
 
 
 @lesson.exercise(
-    inputs=[*cases(x=matrices()), f"x = {literal(2, 4, floats=True)}"],
+    inputs=[
+        *cases(x=matrices()),
+        f"x = {literal(2, 4, floats=True)}",
+        "x = torch.tensor([[5, -2, 5], [-2, 5, 8]])",
+    ],
     hints=[
         "`row = 0` moves a name. You need something that writes into the storage.",
         "Put the index on the left of the `=`, or call a method whose name ends in `_` on the row.",
@@ -218,7 +222,7 @@ def _swaps_views(x):
 
 
 @lesson.exercise(
-    inputs=cases(x=matrices()),
+    inputs=cases(x=[*matrices(), "torch.tensor([[0.5, -2.0], [0.5, -2.0], [-2.0, 7.5]])"]),
     hints=[
         "The right-hand side holds two views. What does the second read, after the first write?",
         "One row must be kept safe, in a storage of its own, before it is overwritten.",

@@ -44,6 +44,7 @@ def which_are_safe():
         f"a = {literal(4)}; b = {literal(4, seed=1)}",
         "a = torch.tensor([4]); b = torch.tensor([9])",
         f"a = {literal(6)}[::2]; b = {literal(5, seed=3)}[2:]",
+        "a = torch.tensor([7, 7, 2]).double(); b = torch.tensor([2, 7, 5]).double()",
     ],
     hints=[
         "Make room for the result first. Which of its positions belong to `a`, and which to `b`?",

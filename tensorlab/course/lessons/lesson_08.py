@@ -125,7 +125,9 @@ def _swaps_two_views(image):
 
 
 @lesson.exercise(
-    inputs=cases(image=COLOUR_PICTURES),
+    inputs=cases(
+        image=[*COLOUR_PICTURES, "torch.arange(24).to(torch.uint8).view(3, 2, 4).permute(1, 2, 0)"]
+    ),
     hints=[
         "Which dimension of an HWC image runs through blue, green and red?",
         "`flip` is the right call. Its number says which dimension to reverse.",
@@ -172,6 +174,7 @@ def bgr_to_rgb(image):
             "torch.tensor([[[255, 0, 51], [102, 204, 153]]], dtype=torch.uint8)",
             *COLOUR_PICTURES,
             f"{literal(2, 3, 1)}.to(torch.uint8)",
+            "torch.arange(24).to(torch.uint8).view(3, 2, 4).permute(1, 2, 0)",
         ]
     ),
     hints=[

@@ -87,6 +87,7 @@ def dtypes_of_three_results():
         "image = torch.tensor([5, 100, 255], dtype=torch.uint8); amount = -20",
         "image = torch.tensor([[0, 55], [56, 255]], dtype=torch.uint8); amount = 200",
         "image = torch.tensor([[0, 128, 255]], dtype=torch.uint8); amount = 0",
+        "image = torch.tensor([[9, 240], [70, 3]], dtype=torch.uint8).T; amount = 30",
     ],
     hints=[
         "What is the dtype of `image + amount`? What does `clamp` get to see?",
@@ -140,6 +141,7 @@ def rounded_four_ways():
         "x = torch.tensor([12.0, 13.0, 20.0]); step = 5",
         "x = torch.tensor([0.3, 0.9, -0.7, -1.1]); step = 0.25",
         "x = torch.tensor([[149.0, 151.0], [-260.0, 20.0]]); step = 100",
+        "x = torch.tensor([[0.9, 7.2], [4.4, 3.1]]).T; step = 2",
     ],
     hints=[
         "`round` knows only whole numbers. Can you count in steps instead of in ones?",
@@ -181,6 +183,7 @@ def to_nearest(x, step):
             "torch.tensor([-10, -200, -350])",
             "torch.tensor([180, -180, 0, 360])",
             "torch.tensor([[725.5, -1000.0], [179.5, 540.0]])",
+            "torch.tensor([[270, -45], [400, -181]], dtype=torch.int32).T",
         ]
     ),
     hints=[

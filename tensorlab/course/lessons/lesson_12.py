@@ -119,7 +119,13 @@ def center_rows(x):
 
 
 @lesson.exercise(
-    inputs=cases(x=[*matrices(), "torch.tensor([[1, 2], [3, 4], [9, 5]])"]),
+    inputs=cases(
+        x=[
+            *matrices(),
+            "torch.tensor([[1, 2], [3, 4], [9, 5]])",
+            "torch.tensor([[-7.5, -2.5, -9.0], [-7.5, -4.0, -2.25]])",
+        ]
+    ),
     hints=[
         "Suppose that each row has 4 elements. In which row is element number 6, and how far in?",
         "Count how many whole rows come before it, and then how many elements are left over.",
@@ -283,7 +289,16 @@ def nearest_point(points, target):
 
 
 @lesson.exercise(
-    inputs=cases(lengths=[literal(3), literal(4), literal(5), literal(1), literal(7) + "[::2]"]),
+    inputs=cases(
+        lengths=[
+            literal(3),
+            literal(4),
+            literal(5),
+            literal(1),
+            literal(7) + "[::2]",
+            "torch.tensor([4, 4, 2, 4], dtype=torch.int32)",
+        ]
+    ),
     hints=[
         "A song starts when all the songs before it have ended.",
         "The running total says when each song ends. How long before its end does it start?",

@@ -35,6 +35,7 @@ def count_of_right_guesses():
         "x = torch.tensor([[4, 9, 6], [7, 0, 5]]); low = 5; high = 7",
         "x = torch.tensor([-1.5, 0.0, 0.5, 2.0]); low = -1; high = 0.5",
         "x = torch.tensor([3, 4, 5]); low = 4; high = 4",
+        "x = torch.tensor([[4, -9], [-6, 7], [0, -5]]).T; low = -6; high = 0",
     ],
     hints=[
         "Python reads that line as two comparisons with `and` between them.",

@@ -8,7 +8,7 @@ lesson = Lesson(0, "Start here")
 
 @lesson.prediction(
     hints=[
-        "A list would repeat itself. A tensor is for doing sums.",
+        "A list would repeat itself. A tensor is for arithmetic.",
         "The `* 2` happens to each of the three numbers.",
     ],
     why="Arithmetic on a tensor happens to each of its numbers.",
@@ -28,7 +28,7 @@ def tensor_times_two():
     inputs=cases(x=vectors(strided=False)),
     hints=[
         "You need no loop. What would you write if `x` were a single number?",
-        "The body is one line, and it begins with `return x`.",
+        "`return x + 1` would add 1 to each number. You want to add 10.",
     ],
     why="One `+` reaches every number in the tensor.",
     mistakes=[

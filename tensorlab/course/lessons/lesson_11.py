@@ -15,6 +15,7 @@ lesson = Lesson(11, "Pointwise maths")
     hints=[
         "Write the formula for one point. It will work for all of them.",
         "Square each coordinate, add the two, and take the square root.",
+        "`x**2` squares. Put brackets round the whole sum, and call `.sqrt()` on that.",
     ],
     why="Every step is pointwise, so the formula for one point serves a tensor of any shape.",
     mistakes=[
@@ -146,6 +147,7 @@ def rounded_four_ways():
     hints=[
         "`round` knows only whole numbers. Can you count in steps instead of in ones?",
         "13 is 2.6 steps of 5. Round that, and then turn the steps back into money.",
+        "`(x / step).round()` is the number of steps. One multiplication is left.",
     ],
     why="Dividing counts the steps, `round` makes the count whole, and multiplying goes back.",
     mistakes=[
@@ -190,6 +192,7 @@ def to_nearest(x, step):
         "A remainder can bring any angle into the range from 0 up to 360. Which one, for "
         "negative angles?",
         "Your range is that one, moved down by 180. Move the angles up first, and back afterwards.",
+        "`(degrees + 180) % 360` is always 180 more than the answer.",
     ],
     why="`%` gives 0 up to 360 even for negative numbers, and the two shifts move that range.",
     mistakes=[
@@ -251,8 +254,8 @@ def add_with_alpha():
     ],
     tolerance=1e-3,
     hints=[
-        "First get rid of the power: `a ** n` is `exp(n * log(a))`. Now where are the numbers "
-        "close to 1?",
+        "`a ** n` is `exp(n * log(a))`, and here `a` is `1 - p`. Now where are the numbers close "
+        "to 1?",
         "`log(1 - p)` is the log of 1 plus something. And `1 - exp(y)` is `exp(y) - 1` with its "
         "sign changed.",
         "Start with `y = n * torch.log1p(-p)`, and finish with `expm1`.",

@@ -33,7 +33,7 @@ def shape_of_nested_lists():
 @lesson.prediction(
     hints=[
         "Each level of brackets is one dimension.",
-        "`torch.tensor(5)` has no brackets at all. Is that allowed? Look at the cell above.",
+        "`torch.tensor(5)` has no square brackets. Compare it with `number` above.",
     ],
     why="There is one dimension for each level of brackets, and a bare number has none.",
     mistakes=[
@@ -64,6 +64,7 @@ def dimensions_of_three_fives():
     hints=[
         "A column is a matrix in which each row holds one number. What would its lists look like?",
         "Turn `[4, 7, 1]` into `[[4], [7], [1]]` with plain Python, and then make the tensor.",
+        "In a loop, append `[number]` to a list of rows. Then give that list to `torch.tensor`.",
     ],
     why="Each number gets a list of its own, and each of those lists is a row.",
     mistakes=[
@@ -101,7 +102,7 @@ def dtype_of_mixed_numbers():
     inputs=cases(celsius=tensors(floats=True, strided=False)),
     hints=[
         "Write it as you would for one number.",
-        "`*=` and `+=` would change the caller's tensor. `*` and `+` make a new one.",
+        "`celsius * 1.8` multiplies every element. Add 32 to that, and return the result.",
     ],
     why="The formula for one number serves a tensor of any shape.",
     mistakes=[
@@ -128,8 +129,8 @@ def to_fahrenheit(celsius):
         "readings = torch.tensor([-2, -7, -2, -4]); limit = -4",
     ],
     hints=[
-        "Three steps: ask the question of every reading, count the answers, leave the tensor.",
-        "`sum()` counts each True as 1, and `item()` gives a plain number.",
+        "Three steps: ask the question of every reading, count the Trues, make a plain number.",
+        "Start with `above = readings > limit`. Then do to it what we did to `warm`.",
     ],
     why="The comparison marks the readings, `sum` counts the marks, and `item` gives a plain int.",
     mistakes=[

@@ -114,7 +114,7 @@ def mean_of_each_channel(images):
     ],
 )
 def center_rows(x):
-    """Return the matrix x with each row's mean taken from that row. Leave x unchanged."""
+    """Return the matrix x with each row's mean subtracted from that row. Leave x unchanged."""
     return x - x.mean(dim=1, keepdim=True)
 
 
@@ -171,7 +171,7 @@ def row_and_column_of_largest(x):
 @lesson.prediction(
     hints=[
         "Sort the four numbers. Two of them are in the middle.",
-        "This `median` always answers with one of the tensor's own elements, and it leans low.",
+        "This `median` always answers with one of the tensor's own elements: the lower one.",
     ],
     why="With an even count, `median` takes the lower of the two middle values.",
     mistakes=[
@@ -229,7 +229,7 @@ def median_of_four():
     ],
 )
 def standardise_columns(x):
-    """Return x with each column less its mean, over its std (dividing by n). Leave x unchanged."""
+    """Return x with each column minus its mean, over its std (dividing by n). Leave x unchanged."""
     return (x - x.mean(dim=0)) / x.std(dim=0, correction=0)
 
 
@@ -302,8 +302,10 @@ def nearest_point(points, target):
     hints=[
         "A song starts when all the songs before it have ended.",
         "The running total says when each song ends. How long before its end does it start?",
+        "`lengths.cumsum(dim=0)` holds the ends. Subtract each song's own length.",
     ],
-    why="`cumsum` counts each song itself too, so it gives the ends. Less the length is the start.",
+    why="`cumsum` counts each song itself too, so it gives the ends. "
+    "An end minus a length is a start.",
     mistakes=[
         Mistake(
             lambda lengths: lengths.cumsum(dim=0),

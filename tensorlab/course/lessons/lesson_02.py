@@ -12,6 +12,7 @@ lesson = Lesson(2, "Making tensors")
     hints=[
         "Which ready-made tensor is the exact opposite of this one?",
         "Arithmetic can turn each 1 of `torch.eye(n)` into 0, and each 0 into 1.",
+        "1 - 1 is 0, and 1 - 0 is 1. A tensor can stand on the right of a minus sign.",
     ],
     why="`eye` marks the diagonal, and taking it from 1 marks everything else.",
     mistakes=[
@@ -54,6 +55,7 @@ def arange_by_threes():
     hints=[
         "Draw a fence of 3 panels. How many posts did you draw?",
         "You know both ends and how many values you want, which is what `linspace` asks for.",
+        "The ends are 0 and `length`, and there is one more post than there are panels.",
     ],
     why="`linspace` includes both ends and counts posts, of which there is one more than panels.",
     mistakes=[
@@ -82,7 +84,7 @@ def fence_posts(length, panels):
     ],
     why="The fraction is cut off, so every number moves towards zero.",
     mistakes=[
-        Mistake([3, -2, 1], "assumed-rounding", "That is rounding. Conversion is cruder."),
+        Mistake([3, -2, 1], "assumed-rounding", "That is rounding. A conversion does not round."),
         Mistake([2, -2, 0], "assumed-floor", "Nearly. Look again at the negative number."),
     ],
 )
@@ -98,7 +100,7 @@ def floats_to_integers():
     why="uint8 wraps round after 255, so 260 becomes 4: the brightest pixel turns nearly black.",
     mistakes=[
         Mistake([110, 260], "overflow-ignored", "The dtype stays uint8. Can it hold 260?"),
-        Mistake([110, 255], "assumed-clamping", "It would be kind to stop at 255. It goes on."),
+        Mistake([110, 255], "assumed-clamping", "It does not stop at 255. What comes next?"),
         Mistake([110, 5], "off-by-one", "It does wrap round. But after 255 comes 0, not 1."),
     ],
 )
@@ -121,7 +123,7 @@ def brightened_pixels():
     ),
     hints=[
         "A `_like` function takes two things from `x`. You want only one of them.",
-        "Every maker of tensors takes `dtype=`, and so do the `_like` ones.",
+        "`full_like` takes `dtype=` too, after the value. Which dtype does the task ask for?",
     ],
     why="`dtype=` overrides the dtype that `full_like` would have taken from `x`.",
     mistakes=[

@@ -123,7 +123,7 @@ def center_rows(x):
         x=[
             *matrices(),
             "torch.tensor([[1, 2], [3, 4], [9, 5]])",
-            "torch.tensor([[-7.5, -2.5, -9.0], [-7.5, -4.0, -2.25]])",
+            "torch.tensor([[-7, -3, -9], [-7, -4, -2]])",
         ]
     ),
     hints=[
@@ -296,7 +296,7 @@ def nearest_point(points, target):
             literal(5),
             literal(1),
             literal(7) + "[::2]",
-            "torch.tensor([4, 4, 2, 4], dtype=torch.int32)",
+            "torch.tensor([4, 4, 2, 4])",
         ]
     ),
     hints=[

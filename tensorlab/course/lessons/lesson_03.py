@@ -10,8 +10,8 @@ lesson = Lesson(3, "Storage, strides and offset")
 
 @lesson.prediction(
     hints=[
-        "Put a finger on any element of the picture and move it one row down. How far did it "
-        "move along the storage?",
+        "Draw 2 rows of 5, and number the slots 0 to 9, row by row. How many slots is it from "
+        "an element to the one below?",
         "To get to the next row you must pass a whole row. To get to the next column, one element.",
     ],
     why="A step down skips a whole row, which is 5 slots. A step to the right is 1 slot.",
@@ -220,7 +220,7 @@ def strides_after_transpose():
 @lesson.prediction(
     hints=[
         "The offset is the slot of a tensor's first element. Which element of `x` is that?",
-        "Row 2 begins with `x[2, 0]`. Put that index into the address formula.",
+        "Row 2 begins with `x[2, 0]`. Put that index into the formula for a slot.",
     ],
     why="Row 2 starts two steps down, and each step is 4 slots.",
     mistakes=[

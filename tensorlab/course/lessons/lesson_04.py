@@ -74,6 +74,7 @@ def strides_and_offset_of_slice():
     hints=[
         "A slice is start:stop:step. Which of the three do you need, and in which dimension?",
         "Keep all the rows. For the columns, leave out the start and the stop.",
+        "`x[::2]` takes rows 0, 2, 4 and so on. Put that slice after a comma.",
     ],
     why="A step of 2 only doubles the stride of the columns, so nothing is copied.",
     mistakes=[

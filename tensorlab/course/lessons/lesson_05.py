@@ -41,7 +41,7 @@ def viewed_as_three_by_two():
     result="view",
     hints=[
         "You know the number of rows. Must you work out the other size yourself?",
-        "`len(batch)` is the number of pictures, and -1 means whatever is left.",
+        "Give `view` two sizes. `batch.shape[0]` is the first, and -1 works out the other.",
     ],
     why="The first dimension stays, and -1 takes in all the others.",
     mistakes=[
@@ -157,6 +157,7 @@ def which_views_work():
     hints=[
         "Some of the inputs cannot be read with a single stride. What must happen then?",
         "One of this lesson's calls makes a view when it can, and a copy when it must.",
+        "`x.view(-1)` has the right shape, but may fail. Which call does its error suggest?",
     ],
     why="`reshape` makes a view when the hops are equal, and copies otherwise. So does `flatten`.",
     mistakes=[

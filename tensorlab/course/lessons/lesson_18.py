@@ -8,8 +8,8 @@ lesson = Lesson(18, "Torch7 tensors")
 
 @lesson.prediction(
     hints=[
-        "The tutorial's claim is true of PyTorch. Torch7 counts as Lua does.",
-        "Every number in Lua is a 64-bit float. Which type holds one without loss?",
+        "This lesson has already printed a plain `torch.Tensor`. What type did it say?",
+        "`prices` is a DoubleTensor. Find its bits in the list above, and turn them into bytes.",
     ],
     why="Torch7's default is `torch.DoubleTensor`, of 8 bytes an element. Many programs switched "
     "to Float in their first line, and PyTorch made that the default.",
@@ -70,7 +70,7 @@ def lua_address(index, strides, offset):
     any_dtype=True,
     hints=[
         "Say it in words first: from which row to which, both included?",
-        "From the second to the last but one. Torch7 calls the last -1.",
+        "From row 2 to the row before the last. Torch7 calls the last -1.",
         "`x.sub(2, ?, 2, ?)`",
     ],
     why="The start goes up by one because counting starts at 1. The end goes from -1 to -2 "
@@ -189,7 +189,7 @@ def matrix_plus_vector():
     ],
     any_dtype=True,
     hints=[
-        "There are two faults: what `*` means between tensors, and what a method does to its own.",
+        "There are two faults: what `*` means between tensors, and where a method puts its result.",
         "Element by element is `cmul`. Of its three forms, which makes a new tensor?",
         "Start from `torch.cmul(prices, counts)`. That result is yours to change in place.",
     ],

@@ -112,6 +112,7 @@ def is_compact(packed, x, i):
     hints=[
         "What is saved is a tensor's whole storage. Whose storage does `x[i]` read?",
         "Give the row a storage of its own first, with the call that always copies.",
+        "Keep `torch.serialize`, and give it a `clone()` of the row.",
     ],
     why="`clone` makes a storage that holds the row and nothing else, and only that is written.",
     mistakes=[

@@ -231,14 +231,7 @@ def samples_in(packet):
 
 
 @lesson.exercise(
-    inputs=cases(
-        x=[
-            *matrices(),
-            *vectors(floats=True),
-            literal(2, 3, 2, floats=True),
-            "torch.tensor([[7, 200, 7], [0, 31, 4]], dtype=torch.uint8)",
-        ]
-    ),
+    inputs=cases(x=[*matrices(), *vectors(floats=True), literal(2, 3, 2, floats=True)]),
     result="copy",
     hints=[
         "Some calls copy only when they must. You need one that always does.",

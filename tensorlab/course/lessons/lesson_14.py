@@ -111,8 +111,8 @@ def which_products_work():
         bias=[literal(size, floats=True) for size in [2, 4, 3, 3, 2]],
     ),
     hints=[
-        "Write the shapes down: (samples, inputs) and (outputs, inputs). Which size must go?",
-        "The size that goes must be in the middle twice. One of the two needs turning round.",
+        "The shapes are (samples, inputs) and (outputs, inputs). Which size must disappear?",
+        "That size must stand on both sides of the `@`. One of the two needs a transpose.",
         "(samples, inputs) @ (inputs, outputs). Then `bias` broadcasts along the rows by itself.",
     ],
     why="`weight.T` puts the inputs in the middle, where `@` adds them up. `bias` broadcasts.",
@@ -230,7 +230,7 @@ def word_similarities(words):
         Mistake(
             lambda images, weights: images @ weights,
             "wrong-dimension",
-            "That uses up the last dimension, which is the width. The channels are dimension 1.",
+            "That adds up along the last dimension, the width. The channels are dimension 1.",
         ),
         Mistake(
             lambda images, weights: (images * weights).sum(dim=1),

@@ -31,9 +31,9 @@ def after_three_forms():
 @lesson.prediction(
     hints=[
         "Follow the name `tail`. After each line, which storage does it read?",
-        "After `tail = tail * 2`, the name has left the storage of `x` for good.",
+        "After `tail = tail * 2`, the name no longer reads the storage of `x`.",
     ],
-    why="The first `+=` writes through the view. Then `tail` moves to a new tensor for good.",
+    why="The first `+=` writes through the view. Then `tail` moves to a new tensor.",
     mistakes=[
         Mistake(
             [1, 124, 126],
@@ -78,6 +78,7 @@ def _copies_of_the_input(start, velocity, steps):
     hints=[
         "How many tensors does the list hold? And whose tensor is it?",
         "One change mends both faults: each step should make a new tensor.",
+        "Only the line with `+=` must change. Write it with `=` and `+`.",
     ],
     why="`position + velocity` is a new tensor each time, so nothing earlier is overwritten.",
     mistakes=[
@@ -210,6 +211,7 @@ def _shift_backwards(recent, reading):
     hints=[
         "Which slots does the left side write, and which does the right side read?",
         "They overlap. Give the right side a storage of its own before the write begins.",
+        "`recent[:-1] = recent[1:].?()`, with the method that always copies.",
     ],
     why="`clone` finishes reading the old values before any of them is overwritten.",
     mistakes=[
@@ -272,7 +274,7 @@ def bytes_asked_for():
         "Two steps. The first must put its result into `out`. Where does the second then work?",
         "Begin with `torch.sub(a, b, out=out)`, and then square `out` in place.",
     ],
-    why="`out=` takes the difference and spares `a` and `b`. Then `out` is yours to change.",
+    why="`out=` takes the difference, so `a` and `b` stay as they were. Then `out` is squared.",
     mistakes=[
         Mistake(lambda a, b, out: (a - b) ** 2, "input-unchanged"),
         Mistake(

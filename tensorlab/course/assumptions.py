@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from tensorlab.course.exercise import Function
 from tensorlab.course.isolation import function_of
+from tensorlab.course.patterns import equal
+from tensorlab.course.recording import outcomes_on_positives, without_signs
 from tensorlab.course.running import run
 from tensorlab.course.trials import Trial
 from tensorlab.course.values import Array, leaves
@@ -47,11 +50,52 @@ def hidden_assumption(answer: Function, trials: Sequence[Trial]) -> str | None:
     if max(ranks, default=0) >= 2 and ranks.isdisjoint(map(_rank, failed)):
         return "fixed-rank"
     squares_work = any(map(_is_square, telling)) and not any(map(_is_square, failed))
+    squares_work &= len(failed) > 1 or all(map(_is_square, telling))  # one failure may be chance
     if squares_work and (_asks_for_a_size(answer) or all(map(_is_square, telling))):
         return "square-only"
     if _has_fixed_size(answer, telling, failed):
         return "fixed-size"
+    if telling and _fails_on_negatives(answer, trials):
+        return "positive-only"
     return "square-only" if squares_work else None
+
+
+def _fails_on_negatives(answer: Function, trials: Sequence[Trial]) -> bool:
+    """Does it fail just where an element is negative, and come right without the minus signs?"""
+    if any(trial.has_right_values == _has_negatives(trial) for trial in trials):
+        return False
+    exercise = trials[0].exercise
+    for trial, expected in zip(trials, outcomes_on_positives(exercise), strict=True):
+        yours = run(exercise, answer, trial.case.line, without_signs)
+        case = replace(trial.case, expected=expected)
+        if expected.failure or not Trial(exercise, case, yours).has_right_values:
+            return False
+    return True
+
+
+def _has_negatives(trial: Trial) -> bool:
+    return any(isinstance(x, Array) and (x.values < 0).any() for x in leaves(trial.case.before))
+
+
+def stops_at_a_fixed_size(trials: Sequence[Trial]) -> bool:
+    """Is each result the right one, cut off at one size, as by the 10 in `x[:10]`?"""
+    pairs = [trial.as_numbers for trial in trials]
+    blocks = [pair for pair in pairs if pair and pair[0].ndim == pair[1].ndim]
+    if len(blocks) < len(trials) or not any(trial.has_right_values for trial in trials):
+        return False
+    cuts = {
+        (dim, size)
+        for yours, expected in blocks
+        for dim, size in enumerate(yours.shape)
+        if size != expected.shape[dim]
+    }
+    if len(cuts) != 1:
+        return False
+    [(dim, size)] = cuts
+    kept = (*[slice(None)] * dim, slice(size))
+    return size > 1 and all(
+        yours.ndim > dim and equal(yours, expected[kept]) for yours, expected in blocks
+    )
 
 
 def _has_fixed_size(answer: Function, passed: Sequence[Trial], failed: Sequence[Trial]) -> bool:

@@ -12,6 +12,7 @@ from tensorlab.course.catalogue import exercises, find
 from tensorlab.course.diagnoses import diagnose
 from tensorlab.course.evidence import evidence_of
 from tensorlab.course.exercise import Exercise
+from tensorlab.course.layouts import with_other_layouts
 from tensorlab.course.predictions import judge_prediction
 from tensorlab.course.running import is_blank
 from tensorlab.course.trials import trials_of
@@ -112,7 +113,7 @@ def _judge(exercise: Exercise, answer: Any) -> Result:
         heading = f"def {name}({', '.join(exercise.parameters)}):"
         advice = f"It should be a function that begins `{heading}`."
         return Result(name, answer, "incorrect", advice, "wrong-signature")
-    trials = trials_of(exercise, answer)
+    trials = trials_of(with_other_layouts(exercise), answer)
     if not any(trial.fault for trial in trials):
         return Result(name, answer, "correct", exercise.why or "It works on every input tried.")
     misconception, explanation, trial = diagnose(answer, trials)

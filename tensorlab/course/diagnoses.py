@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tensorlab.course import patterns, symptoms
-from tensorlab.course.assumptions import hidden_assumption, layout_assumption
+from tensorlab.course.assumptions import hidden_assumption, layout_assumption, stops_at_a_fixed_size
 from tensorlab.course.exercise import Exercise, Failure, Function, Lookalike
 from tensorlab.course.isolation import function_of, library_of
 from tensorlab.course.misconceptions import GENERAL
@@ -40,6 +40,7 @@ EXCEPTIONS = {
     "index-out-of-range": r"^IndexError|out of (range|bounds)",
     "wrong-arguments": r"^TypeError",
 }
+COPIES_SOMETIMES = "It passes on other inputs, so look for a step that copies only when it must."
 
 
 class Diagnosis(NamedTuple):
@@ -59,7 +60,7 @@ def diagnose(answer: Function, trials: Sequence[Trial]) -> Diagnosis:
         if _behaves_like(known, trials):
             return Diagnosis(known.misconception, known.message, _first_to_fail(trials))
     if worst not in (Fault.VALUES, Fault.RAISED):
-        return _despite_right_values(smallest(failed))
+        return _despite_right_values(smallest(failed), trials)
     return _of_wrong_values(answer, trials, failed)
 
 
@@ -77,18 +78,24 @@ def _of_wrong_values(
         layout_assumption(answer, trials)
         or _first_that_fits(symptoms.kinds_of_result(), failed)
         or _first_that_fits(symptoms.near_misses(), failed)
-        or (failed[0].fault is Fault.VALUES and _slip(trials))
+        or (_slip(trials) if failed[0].fault is Fault.VALUES else None)
+        or ("fixed-size" if stops_at_a_fixed_size(trials) else None)
     )
     if name:
         return _general(name, smallest(failed))
     trial = _first_to_fail(trials)
     assumption = hidden_assumption(answer, trials)
-    far_miss = _first_that_fits(symptoms.far_misses(), failed)
+    # One failure among successes may be one out by chance.
+    is_alone = len(failed) == 1 and sum(each.has_right_values for each in trials) > 1
+    far_miss = None if is_alone else _first_that_fits(symptoms.far_misses(), failed)
+    miswriting = _miswriting(trials)
+    if miswriting == "boundary-wrong":  # one item more or fewer is then only its effect
+        return _general(miswriting, smallest(failed))
     # An answer that also raises on some inputs is not merely a little way off.
     if far_miss and not (assumption and any(each.outcome.failure for each in trials)):
         return _general(far_miss, smallest(failed))
-    if name := _miswriting(trials):
-        return _general(name, smallest(failed))
+    if miswriting:
+        return _general(miswriting, smallest(failed))
     if assumption:
         return _general(assumption, trial)
     if name := _first_that_fits(symptoms.vague_misses(), failed):
@@ -144,12 +151,15 @@ def _opening(failure: Failure) -> list[str]:
     return [failure.kind, *re.findall(r"[A-Za-z]+", failure.text)[:4]]
 
 
-def _despite_right_values(trial: Trial) -> Diagnosis:
+def _despite_right_values(trial: Trial, trials: Sequence[Trial]) -> Diagnosis:
     if trial.fault is Fault.RULE and (rule := trial.outcome.broken_rule):
         return Diagnosis(rule.misconception, rule.message, trial)
     if trial.fault is Fault.SHARING:
         wants_view = trial.exercise.result == "view"
-        return _general("copy-not-view" if wants_view else "view-not-copy", trial)
+        diagnosis = _general("copy-not-view" if wants_view else "view-not-copy", trial)
+        if any(not each.fault and not each.case.is_trivial for each in trials):
+            return diagnosis._replace(message=f"{diagnosis.message} {COPIES_SOMETIMES}")
+        return diagnosis
     return _general("wrong-dtype" if trial.fault is Fault.DTYPE else "input-changed", trial)
 
 
@@ -200,6 +210,8 @@ def _of_exception(failure: Failure, trial: Trial) -> Diagnosis:
 
 
 def _difference(trial: Trial) -> str:
+    if fields := _wrong_fields(trial):
+        return f"Look at its {' and '.join(f'`{field}`' for field in fields)}. The rest is right."
     if (pair := trial.as_numbers) is None or pair[1].ndim == 0:
         return "That is not the expected result."
     yours, expected = pair
@@ -212,3 +224,14 @@ def _difference(trial: Trial) -> str:
         return "That is not the expected result."
     first = (np.argwhere(differs)[0] + trial.case.first_index).tolist()
     return f"The values differ in {differs.sum()} of {differs.size} places, first at {first}."
+
+
+def _wrong_fields(trial: Trial) -> list[str]:
+    """Where a named tuple is expected and some of its fields are right, the others."""
+    result = next(iter(trial.outcome.originals), None)
+    fields = getattr(result, "_fields", ())
+    sides = (trial.yours, trial.expected)
+    if not all(isinstance(side, tuple) and len(side) == len(fields) for side in sides):
+        return []
+    wrong = [field for field, *pair in zip(fields, *sides, strict=True) if not trial.same(*pair)]
+    return wrong if len(wrong) < len(fields) else []

@@ -47,7 +47,7 @@ def example(function: str, parameters: list[str], line: str, watched: str | None
     >>> example("f", ["x", "n"], "x = [1]; n = len(x)", None)
     'x = [1]; n = len(x); f(x, n)'
     """
-    arguments = _independent_assignments(line)
+    arguments = independent_assignments(line)
     if arguments is None or set(arguments) != set(parameters):
         setup, arguments, shown = line, {name: name for name in parameters}, watched
     elif watched:
@@ -59,7 +59,7 @@ def example(function: str, parameters: list[str], line: str, watched: str | None
     return ("\n" if "\n" in line else "; ").join(filter(None, [setup, call, shown]))
 
 
-def _independent_assignments(line: str) -> dict[str, str] | None:
+def independent_assignments(line: str) -> dict[str, str] | None:
     """Each name's expression, if the line only assigns names and none is used by another."""
     expressions: dict[str, str] = {}
     for statement in ast.parse(line).body:

@@ -76,7 +76,8 @@ class Recording:
     expected: Sequence[Outcome]
     known: Sequence[Lookalike]
     slips: Sequence[Lookalike]
-    miswritings: Sequence[Lookalike] = ()
+    miswritings: Sequence[Lookalike]
+    on_positives: Sequence[Outcome]
 
 
 @dataclass(frozen=True, eq=False)

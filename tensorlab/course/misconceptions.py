@@ -147,6 +147,10 @@ GENERAL = {
         "This input starts further along its storage.",
         3,
     ),
+    "positive-only": Misconception(
+        "It works only when no number is negative.",
+        "Follow one of the negative numbers through your steps.",
+    ),
     "square-only": Misconception(
         "It works only when two sizes happen to be equal, as in a square.",
         "Is the number of rows used where the number of columns is meant, or the other way round?",

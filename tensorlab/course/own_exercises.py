@@ -17,7 +17,14 @@ import numpy as np
 from tensorlab.course import catalogue
 from tensorlab.course.authoring import Lesson
 from tensorlab.course.exercise import Exercise, Failure, Lookalike, Outcome, Recording
-from tensorlab.course.recording import expected_outcomes, known_lookalikes, miswritings, slips
+from tensorlab.course.layouts import with_other_layouts
+from tensorlab.course.recording import (
+    expected_outcomes,
+    known_lookalikes,
+    miswritings,
+    outcomes_on_positives,
+    slips,
+)
 from tensorlab.course.values import Array, Opaque
 
 RECORDS = (Lesson, Exercise, Recording, Lookalike, Outcome, Failure, Array, Opaque)
@@ -94,12 +101,14 @@ def _recorded(exercise: Exercise) -> Exercise:
         raise ValueError(
             f"{exercise.name} has `observe` or `rules`, which are code, and a hand-out holds none"
         )
+    exercise = with_other_layouts(exercise)
     recording = Recording(
         exercise.parameters,
         expected_outcomes(exercise),
         known_lookalikes(exercise),
         slips(exercise),
         miswritings(exercise),
+        outcomes_on_positives(exercise),
     )
     return dataclasses.replace(exercise, source=recording, known_mistakes=(), why="")
 

@@ -97,6 +97,6 @@ def nearly_covers(yours: Block, expected: Block) -> bool:
 
 def accidental_broadcast(yours: Block, expected: Block) -> bool:
     """Every pair was combined: a square, with the wanted values down its diagonal."""
-    is_line = expected.size == max(expected.shape, default=0)
+    is_line = 1 < expected.size == max(expected.shape, default=0)
     is_square = yours.shape == (expected.size, expected.size)
     return is_line and is_square and equal(yours.diagonal(), expected.ravel())

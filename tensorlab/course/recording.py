@@ -101,6 +101,18 @@ def miswritings(exercise: Exercise) -> Sequence[Lookalike]:
     return [Lookalike(name, "", _outcomes(exercise, wrong)) for name, wrong in rewritten(exercise)]
 
 
+@cache
+def outcomes_on_positives(exercise: Exercise) -> Sequence[Outcome]:
+    """What the solution does once the minus signs are taken from its inputs."""
+    if isinstance(exercise.source, Recording):
+        return exercise.source.on_positives
+    return [run(exercise, exercise.source, line, without_signs) for line in exercise.inputs]
+
+
+def without_signs(arguments: list[Any]) -> list[Any]:
+    return [abs(x) if getattr(x, "ndim", 0) else x for x in arguments]
+
+
 def _swap_first_two(arguments: list[Any]) -> list[Any]:
     return [arguments[1], arguments[0], *arguments[2:]]
 

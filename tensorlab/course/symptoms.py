@@ -55,7 +55,10 @@ def near_misses() -> Symptoms:
 
 
 def far_misses() -> Symptoms:
-    yield "off-by-one", _numerically(patterns.one_too_long_or_short)
+    # Too long on one input and too short on another is not one slip in counting.
+    one_out = patterns.one_too_long_or_short
+    yield "off-by-one", _numerically(lambda a, b: a.shape > b.shape and one_out(a, b))
+    yield "off-by-one", _numerically(lambda a, b: a.shape < b.shape and one_out(a, b))
     yield "off-by-one", _miscounted
     yield "accidental-broadcast", _numerically(patterns.accidental_broadcast)
 

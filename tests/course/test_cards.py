@@ -107,10 +107,10 @@ def test_in_jupyterlab_the_picture_shows_and_hints_unfold_one_by_one(lab):
     notebook.wait_for(1, "Not yet.")
     card = notebook.cell(1)
     assert card.locator("g.cell").first.is_visible()
-    assert not card.get_by_text("Hint 2 of 2").is_visible()
-    card.get_by_text("Hint 1 of 2").click()
+    assert not card.get_by_text("Hint 2 of").is_visible()
+    card.get_by_text("Hint 1 of").click()
     assert card.get_by_text("What must happen then?").is_visible()
-    assert card.get_by_text("Hint 2 of 2").is_visible()
+    assert card.get_by_text("Hint 2 of").is_visible()
     assert not card.get_by_text("a copy when it must").is_visible()
     assert notebook.problems() == []
     notebook.close()

@@ -66,6 +66,25 @@ def test_the_failing_input_can_be_pasted_and_shows_what_was_reported(library):
     assert result.example in result.message
 
 
+def test_a_step_that_copies_only_sometimes_is_pointed_out():
+    sometimes = check(repeat_rows=lambda v, n: v.contiguous().expand(n, -1))
+    always = check(repeat_rows=lambda v, n: v.clone().expand(n, -1))
+    assert sometimes.misconception == always.misconception == "copy-not-view"
+    assert "only when it must" in sometimes.message
+    assert "only when it must" not in always.message
+
+
+def test_the_wrong_field_of_a_named_tuple_is_pointed_out():
+    result = check(mini_expand=lambda t, shape: t._replace(shape=shape, strides=(0,) * len(shape)))
+    assert result.misconception is None
+    assert result.explanation == "Look at its `strides`. The rest is right."
+
+
+def test_a_chance_likeness_gets_no_name():
+    assert check(repeat_rows=lambda v, n: v.expand(n, n)).misconception != "accidental-broadcast"
+    assert check(trim_border=lambda x: x[..., 1:3, 1:3]).misconception != "off-by-one"
+
+
 def test_torch7_is_not_told_to_count_from_zero():
     result = check(inside_of=lambda x: x.sub(0, -2, 0, -2))
     assert result.misconception == "index-out-of-range"

@@ -211,15 +211,18 @@ def word_similarities(words):
 
 
 @lesson.exercise(
-    inputs=cases(
-        images=[
-            literal(2, 3, 2, 2, floats=True),
-            literal(1, 3, 2, 3, floats=True),
-            literal(2, 3, 3, 3, floats=True),
-            literal(3, 3, 1, 2, floats=True),
-        ],
-        weights=["torch.tensor([0.3, 0.6, 0.1])", "torch.tensor([0.5, 0.25, 2.0])"],
-    ),
+    inputs=[
+        *cases(
+            images=[
+                literal(2, 3, 2, 2, floats=True),
+                literal(1, 3, 2, 3, floats=True),
+                literal(2, 3, 3, 3, floats=True),
+                literal(3, 3, 1, 2, floats=True),
+            ],
+            weights=["torch.tensor([0.3, 0.6, 0.1])", "torch.tensor([0.5, 0.25, 2.0])"],
+        ),
+        "images = torch.arange(24.0).view(2, 3, 2, 2).mT; weights = torch.arange(3.0)",
+    ],
     hints=[
         "Which dimension of `images` must disappear, and which of `weights` goes with it?",
         "The channels are dimension 1 of `images`, and `weights` has only a dimension 0.",

@@ -63,6 +63,7 @@ OFFSET_LOST = "The offset of `t` has been lost. `t` may itself be a view that st
     hints=[
         "First find the slot. Then look in it.",
         "Start from `t.offset`, and add each number in `index` times its stride. `zip` pairs them.",
+        "In `for i, stride in zip(index, t.strides):`, add `i * stride`. Then read `t.storage`.",
     ],
     why="This is the only function that needs to know where an element is. The others ask it.",
     mistakes=[
@@ -248,6 +249,7 @@ def mini_expand(t, shape):
     hints=[
         "The old list may be in another order, or have gaps. Ask `t` for its elements one by one.",
         "Call `mini_get` for each of `indices(t.shape)`. What geometry reads the new list?",
+        "`Mini(new_list, t.shape, ?, 0)`, with the strides that the second helper gives.",
     ],
     why="`mini_get` follows the old geometry, so the new list is always in reading order.",
     mistakes=[

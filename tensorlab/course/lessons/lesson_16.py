@@ -44,8 +44,9 @@ def _slope_before_backward(f, place):
     ),
     tolerance=1e-3,
     hints=[
-        "Three steps: make a tensor that is watched, calculate with it, and go backwards.",
+        "Three steps: make a leaf, calculate with it, and go backwards.",
         "Begin with `x = torch.tensor(place, requires_grad=True)`. The answer arrives in `x.grad`.",
+        "Call `backward()` on `f(x)`. Then `item()` turns the gradient into a Python float.",
     ],
     why="`backward` is called on the result, and the gradient arrives at the leaf.",
     mistakes=[
@@ -133,6 +134,7 @@ def _after_backward(values, loss, rate):
     hints=[
         "Does `w = ...` change the caller's tensor? And what is left in `w.grad` afterwards?",
         "Write in place, inside `with torch.no_grad():`. Then clear the gradient.",
+        "Look at the last five lines of the taxi's loop. Do to `w` what they do to `price`.",
     ],
     why="`-=` reaches the caller's tensor, `no_grad` allows it, and the next pass starts clean.",
     mistakes=[
@@ -324,7 +326,7 @@ def softplus_gradient(x):
 
 @lesson.prediction(
     hints=[
-        "If `bias[0]` rises by 1, how many elements of the sum rise with it?",
+        "If `bias[0]` rises by 1, how many of the 12 numbers in the sum rise with it?",
         "`bias` is stretched over 4 rows. Read the comment in `add_share`.",
     ],
     why="Each element of `bias` is used in 4 rows, and gets a share of 1 from each.",

@@ -34,7 +34,7 @@ def geometry_of_four_corners():
     hints=[
         "From one element of the diagonal to the next, how do you move in the grid?",
         "One step down and one step to the right. Each of those has a stride.",
-        "The shape is `(min(x.shape),)`, and the stride is a sum.",
+        "`x.as_strided((min(x.shape),), (?,))`, where the stride is a sum.",
     ],
     why="Two moves at once have the sum of their strides. `x.diagonal()` does just this.",
     mistakes=[
@@ -136,6 +136,7 @@ def which_pictures_are_views():
     hints=[
         "Which move in the picture goes nowhere in the storage?",
         "A step to the right has stride 0. A step down is one element of `x`.",
+        "`x.as_strided((len(x), times), (?, 0))`. Ask `x` for its own stride.",
     ],
     why="A stride of 0 stays in one slot. To flatten this you must copy: it hops 0, 0, 1, 0, 0, 1.",
     mistakes=[
@@ -170,7 +171,7 @@ def _frame_count(signal, size, hop):
     result="view",
     hints=[
         "A step to the right is one element of `signal`. How many elements is a step down?",
-        "After the first frame, `len(signal) - size` elements are left. How many hops fit there?",
+        "After the first frame, `len(signal) - size` elements are left. Each hop adds a frame.",
         "With `(step,) = signal.stride()`, the strides are `(hop * step, step)`.",
     ],
     why="Rows start `hop` elements apart, whatever their length. This is `unfold(0, size, hop)`.",
@@ -374,6 +375,6 @@ def diagonal_blocks(x, size):
     ],
 )
 def off_diagonal(x):
-    """Return a view, of shape (n - 1, n), of the contiguous n × n x without its diagonal."""
+    """Return a view, of shape (n - 1, n), of x without its diagonal. x is n × n, contiguous."""
     n = len(x)
     return x.as_strided((n - 1, n), (n + 1, 1), x.storage_offset() + 1)

@@ -17,6 +17,7 @@ from tensorlab.inspection.libraries import is_tensor
 from tensorlab.inspection.search import Named, tensors_in
 
 PRODUCTS = ("matmul", "mm", "bmm", "mv", "dot")
+RESHAPES = ("view", "reshape", "view_as", "reshape_as")
 LIBRARIES = ("tensorlab", "torch", "numpy")
 MOST_SHOWN = 4  # tensors on each side of a step
 
@@ -27,11 +28,14 @@ _OPERATORS = {
     ast.RShift: "rshift", ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor", ast.Eq: "eq",
     ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge",
 }  # fmt: skip
+_LOSSES = ("mse_loss", "l1_loss", "smooth_l1_loss", "huber_loss")
+_LOSS_LAYERS = ("MSELoss", "L1Loss", "SmoothL1Loss", "HuberLoss")
 _ELEMENTWISE = frozenset(_OPERATORS.values()) - {"matmul"} | {
     "subtract", "multiply", "div", "divide", "true_divide", "floor_divide", "remainder", "fmod",
     "power", "maximum", "minimum", "atan2", "arctan2", "hypot", "lerp", "where", "masked_fill",
     "copy", "isclose", "allclose", "greater", "less", "logical_and", "logical_or", "logical_xor",
-    "mse_loss", "l1_loss", "smooth_l1_loss", "huber_loss",
+    "equal", "not_equal", "greater_equal", "less_equal", "clamp", "clip", "addcmul", "addcdiv",
+    *_LOSSES,
 }  # fmt: skip
 
 
@@ -79,6 +83,8 @@ class Operation:
         first = self.operands[0].value
         if isinstance(self.node, ast.Call):
             return is_tensor(first) or _is_from_a_library(first)
+        if isinstance(self.node, ast.Subscript) and _is_a_numpy_indexer(first):
+            return True
         if isinstance(self.node, ast.Attribute | ast.Subscript):
             return is_tensor(first)  # `model.weight` and `batch["image"]` only look something up
         return any(is_tensor(operand.value) for operand in self.operands)
@@ -86,6 +92,26 @@ class Operation:
     @property
     def is_elementwise(self) -> bool:
         return self.is_library and self.name.removesuffix("_") in _ELEMENTWISE
+
+    @property
+    def is_loss(self) -> bool:
+        """Is this a loss that broadcasts its two tensors, as a function or as a layer?"""
+        return self.layer_kind in _LOSS_LAYERS or (self.is_library and self.name in _LOSSES)
+
+    @property
+    def layer(self) -> Any:
+        """What is called in `layer(x)` or `model.layer(x)`, found without running any code."""
+        if not (isinstance(self.node, ast.Call) and self.operands):
+            return None
+        first = self.operands[0].value
+        if not isinstance(self.node.func, ast.Attribute):
+            return first
+        attributes = getattr(first, "__dict__", {})
+        return attributes.get("_modules", attributes).get(self.name)
+
+    @property
+    def layer_kind(self) -> str:
+        return type(self.layer).__name__
 
     @property
     def positional(self) -> list[Any]:
@@ -147,6 +173,11 @@ class Operation:
             return getattr(positional[0], name)(*positional[1:], **keywords)
         function = getattr(first, name) if isinstance(first, ModuleType) else first
         return function(*positional, **keywords)
+
+
+def _is_a_numpy_indexer(thing: object) -> bool:
+    """`a.flat[3]` and `np.r_[a, b]` are operations, though what they index is no array."""
+    return isinstance(thing, np.flatiter) or type(thing).__module__ == type(np.r_).__module__
 
 
 def _is_from_a_library(thing: object) -> bool:

@@ -9,8 +9,14 @@ from itertools import permutations
 from typing import Any
 
 from tensorlab.core.geometry import Shape
+from tensorlab.inspection.context import (
+    Context,
+    adds_a_dimension,
+    computes_its_sizes,
+    keeps_a_dimension,
+)
 from tensorlab.inspection.libraries import Buffer, footprint, is_tensor
-from tensorlab.inspection.operation import Operation
+from tensorlab.inspection.operation import RESHAPES, Operand, Operation
 from tensorlab.inspection.reordering import reshape_for_permute
 from tensorlab.inspection.search import tensor_variables, tensors_in
 from tensorlab.inspection.steps import Step
@@ -21,7 +27,11 @@ _SMALL_SHARE = 1 / 1000  # of a storage that nothing else holds
 _TINY_SHARE = 1 / 10_000  # of one that is still in use: a batch of a data set is more than this
 _TINY_SLICE = 100  # elements
 
-_COPY_UNANNOUNCED = ("getitem", "reshape", "flatten", "ravel", "contiguous", "to", "float")
+_COPY_UNANNOUNCED = (
+    "getitem", "index_select", "masked_select", "gather", "take", "reshape", "reshape_as",
+    "flatten", "ravel", "flip", "contiguous", "to", "cpu", "cuda", "type", "astype", "float",
+    "double", "half", "long", "int", "bool",
+)  # fmt: skip
 _WANT_NO_BATCH = ("item", "tolist", "imshow", "imsave", "matshow", "plot", "print")
 
 
@@ -39,21 +49,21 @@ class _SmallSlice:
 class Questioner:
     """Looks at each step that succeeded, knowing the code around it."""
 
-    def __init__(self, tree: ast.Module) -> None:
-        self.parents = {kid: node for node in ast.walk(tree) for kid in ast.iter_child_nodes(node)}
-        self._assignments = [node for node in ast.walk(tree) if isinstance(node, ast.Assign)]
+    def __init__(self, context: Context) -> None:
+        self._context = context
         self._small_slices: list[_SmallSlice] = []
+        self._made_a_batch_of_one: set[ast.AST] = set()
 
     def consider(self, step: Step, operation: Operation, value: Any) -> None:
-        if not operation.is_library or not operation.inputs():
-            return
-        asked = [self._lost_write(step, operation), self._accidental_matrix(operation)]
-        if is_tensor(value):
-            _, tensor = operation.inputs()[0]
-            asked.append(self._dropped_batch(operation, footprint(tensor).shape))
-            if operation.name in ("view", "reshape"):
-                asked.append(reshape_for_permute(tensor, footprint(value).shape))
-            self._note_small_slice(step, operation, value)
+        asked = [self._accidental_matrix(operation)]
+        if operation.is_library and step.before:
+            asked.append(self._lost_write(step, operation))
+            if is_tensor(value):
+                before, after = step.before[0].tensor.shape, footprint(value).shape
+                asked.append(self._dropped_batch(operation, before))
+                asked.append(_moved_sizes(operation, after))
+                self._note_batch_of_one(operation, before, after)
+                self._note_small_slice(step, operation, value)
         step.questions += [question for question in asked if question]
 
     def conclude(self, namespace: Mapping[str, Any], value: object) -> None:
@@ -99,13 +109,11 @@ class Questioner:
         )
 
     def _lost_write(self, step: Step, operation: Operation) -> str | None:
-        if step.effect != "in place" or "out" in operation.keywords:
-            return None
-        copy = operation.operands[0].made_by
-        if copy is None:
+        target = _written_to(operation) if step.effect == "in place" else None
+        if target is None or (copy := target.made_by) is None:
             return None
         if isinstance(operation.node, ast.Call):
-            is_thrown_away = isinstance(self.parents[operation.node], ast.Expr)
+            is_thrown_away = isinstance(self._context.parents[operation.node], ast.Expr)
             if not (is_thrown_away and Operation(copy).name in _COPY_UNANNOUNCED):
                 return None
         return (
@@ -115,11 +123,13 @@ class Questioner:
         )
 
     def _accidental_matrix(self, operation: Operation) -> str | None:
-        if not operation.is_elementwise:
+        if not (operation.is_elementwise or operation.is_loss):
             return None
         for vector, column in permutations(operation.tensor_operands, 2):
             match footprint(vector.value).shape, footprint(column.value).shape:
-                case (n,), (rows, 1) if n == rows > 1 and not self._is_made_a_column(column.node):
+                case (n,), (rows, 1) if n == rows > 1 and not self._wants_all_pairs(
+                    operation, column
+                ):
                     return (
                         f"Did you want a {n}×{n} matrix? Shapes {(n,)} and {(n, 1)} broadcast to "
                         f"{(n, n)}, pairing every element with every other. To pair them one to "
@@ -127,49 +137,28 @@ class Questioner:
                     )
         return None
 
-    def _is_made_a_column(self, node: ast.AST, *, on_the_spot: bool = True) -> bool:
-        """Whoever writes `a[:, None] - b` is asking for all pairs."""
-        match node:
-            case ast.Subscript(slice=ast.Tuple(parts)):
-                return any(ast.unparse(part).endswith(("None", "newaxis")) for part in parts)
-            case ast.Call(keywords=keywords) if any("keepdim" in str(k.arg) for k in keywords):
-                return True
-            case ast.Call(ast.Attribute(attr="unsqueeze" | "expand_dims")):
-                return True
-            case ast.Call(ast.Attribute(attr="view" | "reshape")):
-                return on_the_spot
-            case ast.Call(ast.Attribute(value=inner)) | ast.UnaryOp(operand=inner):
-                return self._is_made_a_column(inner, on_the_spot=on_the_spot)
-            case ast.BinOp(left, symbol, right) if not isinstance(symbol, ast.MatMult):
-                return any(
-                    self._is_made_a_column(n, on_the_spot=on_the_spot) for n in (left, right)
-                )
-            case ast.Name() if definition := self._definition(node):
-                return self._is_made_a_column(definition, on_the_spot=False)
-        return False
+    def _wants_all_pairs(self, operation: Operation, column: Operand) -> bool:
+        # Tables of distances add kept sums and multiply kept norms. But to subtract or compare
+        # one, as in `scores.argmax(1, keepdim=True) == labels`, is the usual slip.
+        keepdim = operation.name in ("add", "mul", "multiply")
+        is_on_purpose = self._context.is_made_a_column(column.node, keepdim=keepdim)
+        return is_on_purpose and not operation.is_loss
 
-    def _definition(self, name: ast.Name) -> ast.expr | None:
-        """What was last assigned to this name, higher up in the code."""
-        found = None
-        for assignment in sorted(self._assignments, key=_end):
-            if _end(assignment) > (name.lineno, name.col_offset):
-                break
-            target, value = assignment.targets[0], assignment.value
-            pairs = [(target, value)]
-            if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
-                pairs = list(zip(target.elts, value.elts, strict=False))
-            found = next((v for t, v in pairs if ast.unparse(t) == name.id), found)
-        return found
+    def _note_batch_of_one(self, operation: Operation, before: Shape, after: Shape) -> None:
+        """After `model(image[None])` the batch is always one, so `squeeze()` holds no surprise."""
+        node = operation.node
+        if (adds_a_dimension(node) or keeps_a_dimension(node)) and after[:1] == (1,) != before[:1]:
+            self._made_a_batch_of_one.add(node)
 
     def _dropped_batch(self, operation: Operation, before: Shape) -> str | None:
-        is_bare = len(operation.positional) == 1 and not operation.keywords
-        if not (operation.name == "squeeze" and is_bare and len(before) > 1 and before[0] == 1):
+        is_bare = len(operation.positional) + len(operation.keywords) == 1
+        is_squeeze = operation.name in ("squeeze", "squeeze_")
+        if not (is_squeeze and is_bare and len(before) > 1 and before[0] == 1):
             return None
-        user = self.parents.get(operation.node)
-        while isinstance(user, ast.Call | ast.Attribute):
-            if Operation(user).name in _WANT_NO_BATCH:
-                return None
-            user = self.parents.get(user)
+        if any(name in _WANT_NO_BATCH for name in self._context.later_calls(operation.node)):
+            return None
+        if self._made_a_batch_of_one & self._context.ingredients(operation.node):
+            return None
         return (
             f"Is dimension 0 of {before} a batch of one? squeeze() drops every size of 1, so here "
             "it drops the batch, which it would keep if there were two. Naming the dimension to "
@@ -177,5 +166,18 @@ class Questioner:
         )
 
 
-def _end(node: ast.stmt) -> tuple[int, int]:
-    return node.end_lineno or 0, node.end_col_offset or 0
+def _moved_sizes(operation: Operation, after: Shape) -> str | None:
+    if operation.name not in RESHAPES or operation.keywords.get("order", "C") != "C":
+        return None
+    _, tensor = operation.inputs()[0]
+    if computes_its_sizes(operation.node) and sorted(footprint(tensor).shape) == sorted(after):
+        return None  # it regroups, and the sizes trade places only by chance
+    return reshape_for_permute(tensor, after)
+
+
+def _written_to(operation: Operation) -> Operand | None:
+    """The operand that an in-place step wrote to."""
+    if not isinstance(operation.node, ast.Call):
+        return operation.operands[0]
+    tensors, out = operation.tensor_operands, operation.keywords.get("out")
+    return next((operand for operand in tensors if out is None or operand.value is out), None)

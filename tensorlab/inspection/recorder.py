@@ -12,9 +12,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from tensorlab.inspection.context import Context
 from tensorlab.inspection.effects import Observation
 from tensorlab.inspection.failures import failed_step
 from tensorlab.inspection.instrument import COMPREHENSIONS, LOOPS, SEALED
+from tensorlab.inspection.libraries import is_tensor
 from tensorlab.inspection.operation import Operand, Operation
 from tensorlab.inspection.questions import Questioner
 from tensorlab.inspection.snapshots import Album
@@ -41,7 +43,8 @@ class Recorder:
     def __init__(self, code: str, namespace: dict[str, Any]) -> None:
         tree = ast.parse(code)
         self.trace = Trace()
-        self.questioner = Questioner(tree)
+        self._context = Context(tree)
+        self.questioner = Questioner(self._context)
         self._code, self._tree, self._namespace = code, tree, namespace
         self._nodes = list(ast.walk(tree))
         self._frames: list[Frame] = []
@@ -151,9 +154,21 @@ class Recorder:
         node = frame.operation.node
         if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
             frame.stored = self._namespace[node.target.id]
+        if pieces := self._unpacked(frame.operation):
+            self._start(frame)
+            frame.stored = pieces
         self._record(frame, frame.stored)
         if isinstance(node, ast.Expr) and node is self._tree.body[-1]:
             self.trace.value = frame.operation.operands[0].value
+
+    def _unpacked(self, operation: Operation) -> list[Any]:
+        """What `q, k, v = tensor` has just put in its variables."""
+        match operation.node:
+            case ast.Assign(targets=[ast.Tuple(targets) | ast.List(targets)]):
+                if is_tensor(operation.operands[0].value):
+                    places = [t.value if isinstance(t, ast.Starred) else t for t in targets]
+                    return [self._namespace[p.id] for p in places if isinstance(p, ast.Name)]
+        return []
 
     def _record(self, frame: Frame, value: object) -> Step | None:
         if frame.resized:
@@ -171,7 +186,7 @@ class Recorder:
 
     def _name_result(self, step: Step, node: ast.AST) -> None:
         """In `y = x.T`, call the result `y`."""
-        match self.questioner.parents.get(node), step.after:
+        match self._context.parents.get(node), step.after:
             case ast.Assign(targets=[ast.Name(name)]), [result] if step.effect != "in place":
                 step.after = [replace(result, name=name)]
 
@@ -193,7 +208,7 @@ class Recorder:
 
     def _statement_assigning(self, node: ast.AST) -> ast.Assign | ast.AnnAssign | None:
         """The statement `node = value`, if `node` is its only target."""
-        match self.questioner.parents.get(node):
+        match self._context.parents.get(node):
             case ast.Assign(targets=[target]) | ast.AnnAssign(target=target) as statement:
                 return statement if target is node else None
         return None
@@ -222,6 +237,8 @@ def _last_operand(node: ast.AST) -> ast.AST | None:
     """For a node that may write, the operand that Python evaluates just before it does."""
     if isinstance(node, ast.AugAssign):
         return node.value
+    if isinstance(node, ast.Assign) and isinstance(node.targets[-1], ast.Attribute):
+        return node.targets[-1].value  # `x.data = y`, or numpy's `a.shape = (2, 6)`
     if not isinstance(node, ast.Call):
         return None
     callee = node.func.value if isinstance(node.func, ast.Attribute) else node.func

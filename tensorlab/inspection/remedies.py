@@ -100,7 +100,8 @@ def _with_suffix(node: ast.AST, suffix: str) -> ast.expr:
 
 
 def _dim_keyword(operation: Operation) -> str:
-    return "axis" if operation.name == "concatenate" else "dim"
+    is_numpy = isinstance(operation.inputs()[0][1], np.ndarray)
+    return "axis" if is_numpy or operation.name == "concatenate" else "dim"
 
 
 def _try(operation: Operation, edit: Edit) -> Remedy | None:

@@ -37,10 +37,10 @@ def _moves(before: Shape, after: Shape, permute: str) -> str | None:
     if sorted(size for size in before if size > 1) == sorted(size for size in after if size > 1):
         ones_first = (1,) * before.count(1) + tuple(size for size in after if size > 1)
         return f".{permute}{_order(before, ones_first)}.reshape{after}"
-    for order, merged in _merges_across(before):
+    for order, merged in _merges(before):
         if merged == after:
             return f".{permute}{order}.reshape{after}"
-    for order, merged in _merges_across(after):
+    for order, merged in _merges(after):
         if merged == before:
             split = tuple(after[dim] for dim in order)
             return f".reshape{split}.{permute}{tuple(map(order.index, range(len(order))))}"
@@ -54,6 +54,30 @@ def _order(before: Shape, after: Shape) -> Order:
     return tuple(order)
 
 
+def _merges(shape: Shape) -> Iterator[tuple[Order, Shape]]:
+    """Ways to permute `shape` and then merge two neighbours, each with the shape that it gives."""
+    yield from _merges_across(shape)
+    yield from _merges_of_pixels(shape)
+
+
+def _merges_of_pixels(shape: Shape) -> Iterator[tuple[Order, Shape]]:
+    """Take channels past the pixels, as (b, c, h, w) to (b, h*w, c), or from the other end.
+
+    Without a batch such a match is too often a coincidence, unless it looks like a colour image.
+    """
+    if len(shape) < 3:
+        return
+    *batch, first, middle, last = range(len(shape))
+    for channel, row, column in (first, middle, last), (last, first, middle):
+        c, h, w = shape[channel], shape[row], shape[column]
+        if c in (h, w) or 1 in (c, h, w) or not (batch or c == 3 < min(h, w)):
+            continue
+        if channel == first:
+            yield (*batch, row, column, channel), (*shape[:-3], h * w, c)
+        else:
+            yield (*batch, channel, row, column), (*shape[:-3], c, h * w)
+
+
 def _merges_across(shape: Shape) -> Iterator[tuple[Order, Shape]]:
     """Ways to bring two distant dimensions together and merge them, as (b, h, t, d) to (b, t, h*d).
 
@@ -62,6 +86,8 @@ def _merges_across(shape: Shape) -> Iterator[tuple[Order, Shape]]:
     if len(shape) < 4:
         return
     for first, second in combinations(range(len(shape)), 2):
+        if shape[first] > shape[first + 1] == shape[second] and not shape[first] % shape[second]:
+            continue  # square images, whose channels go in as many groups as they have rows
         others = [dim for dim in range(len(shape)) if dim not in (first, second)]
         sizes = [shape[dim] for dim in others]
         for at in (second - 1, first) if second > first + 1 else ():

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import gc
 import inspect
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
+
+import numpy as np
 
 from tensorlab.inspection.libraries import footprint, is_tensor
 
@@ -64,6 +67,8 @@ def _contents(name: str, thing: object, inside_objects: bool) -> Iterator[Named]
     elif isinstance(thing, dict):
         for key, item in thing.items():
             yield f"{name}[{repr(key) if isinstance(key, str | int) else '…'}]", item
+    elif isinstance(thing, np.flatiter):
+        yield name.removesuffix(".flat"), thing.base
     elif inside_objects and not isinstance(thing, ModuleType | type):
         yield from _attributes(name, thing)
 
@@ -77,6 +82,8 @@ def _attributes(name: str, thing: object) -> Iterator[Named]:
         for key, value in attributes.items():
             members = value.items() if key in _MODULE_TABLES else [(key, value)]
             yield from ((f"{name}.{member}", item) for member, item in members)
+    elif isinstance(thing, Iterator):  # to look at what it holds does not advance it
+        yield from ((f"{name}…", held) for held in gc.get_referents(thing))
 
 
 def _names_used_by(function: FunctionType) -> Iterator[Named]:

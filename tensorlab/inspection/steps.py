@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -39,7 +41,8 @@ class Step:
         first, *rest = self.source.splitlines() or [""]
         if rest and first.rstrip().endswith(":"):
             return shortened(f"{first} …", 72)
-        return shortened(" ".join(self.source.split()), 72)
+        chain = re.sub(r"\s*\n\s*\.", ".", self.source)
+        return shortened(" ".join(chain.split()), 72)
 
     @property
     def verdict(self) -> str:
@@ -94,13 +97,22 @@ class Trace(list[Step]):
 
     value: Any = None
     error: Exception | None = None
+    not_assigned: Sequence[str] = ()  # names that the code set, and that its caller will not see
 
     @property
     def closing(self) -> str:
-        """What is left to say after the steps: a final value that none of them has shown."""
+        """What is left to say after the steps, such as a final value that none has shown."""
+        sentences = []
         if self.value is not None and not tensors_in([("value", self.value)]):
-            return f"The value is {shortened(repr(self.value), 200)}."
-        return "" if self else "The code ran, and no step of it made or changed a tensor."
+            sentences.append(f"The value is {shortened(repr(self.value), 200)}.")
+        elif not self:
+            sentences.append("The code ran, with no step to show.")
+        if self.not_assigned:
+            names = listing(list(self.not_assigned))
+            sentences.append(
+                f"Inside a function, explain cannot keep what was assigned to {names}."
+            )
+        return " ".join(sentences)
 
     def __str__(self) -> str:
         numbered = [f"{number}. {step}" for number, step in enumerate(self, start=1)]

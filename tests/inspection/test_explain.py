@@ -77,6 +77,21 @@ def test_at_the_top_level_assignments_stay():
     assert script["b"].base is script["a"]
 
 
+def test_with_keywords_assignments_stay_but_the_keywords_do_not():
+    script = {"explain": explain, "a": np.ones((3, 2)), "old": 1}
+    exec("explain('b = w.T; del old', w=a)", script)
+    assert script["b"].base is script["a"]
+    assert not {"w", "old"} & set(script)
+
+
+def test_inside_a_function_it_says_which_assignments_are_lost(x):
+    assert repr(explain("y = x.T; x += 1")).endswith("cannot keep what was assigned to y.")
+
+
+def test_a_chain_over_several_lines_has_a_title_on_one(x):
+    assert explain("(x\n  .T\n  .sum(0))").steps[-1].title == "x.T.sum(0)"
+
+
 def test_a_quiz_keeps_the_verdicts_until_revealed(x):
     picture = explain("x.T.reshape(-1)", quiz=True)
     assert "48 bytes" not in repr(picture) + words(picture.scene)

@@ -19,6 +19,13 @@ def failure(code, **names):
     [
         ("x.T.view(-1)", reasons.UnevenHops, ["x.T.reshape(-1)"]),
         ("x.T.view((2, 6))", reasons.UnevenHops, ["x.T.reshape((2, 6))"]),
+        ("x.T.view(size=(2, 6))", reasons.UnevenHops, []),
+        ("x.T.view_as(x)", reasons.UnevenHops, ["x.T.reshape_as(x)"]),
+        ("torch.add(*(x, v))", reasons.BroadcastClash, ["torch.add(*(x, v[:, None]))"]),
+        ("torch.add(x, v, out=x)", reasons.BroadcastClash, ["torch.add(x, v[:, None], out=x)"]),
+        ("torch.hstack([x, x[:2]])", reasons.OddDimension, []),
+        ("torch.vstack([x, v])", reasons.OddDimension, ["torch.vstack([x.T, v])"]),
+        ("torch.cat([x, x[:, :2]], **{'dim': 0})", reasons.OddDimension, []),
         ("x.T.view(5, -1)", reasons.WrongCount, []),
         ("torch.reshape(x, (5, 2))", reasons.WrongCount, []),
         ("x / (v + 1)", reasons.BroadcastClash, ["x / (v + 1)[:, None]"]),
@@ -50,6 +57,19 @@ def test_numpy_fails_for_the_same_reasons():
     assert joined.remedies[0].source == "np.concatenate([a, a[:, :1]], axis=1)"
 
 
+@pytest.mark.parametrize(
+    ("code", "kind"),
+    [
+        ("np.append(a, a[0], axis=0)", reasons.OddRank),
+        ("np.hstack((a, a[:, 0]))", reasons.OddRank),
+        ("a.T.reshape(-1, copy=False)", reasons.UnevenHops),
+        ("a[::-1].reshape(-1, copy=False)", reasons.UnevenHops),
+    ],
+)
+def test_numpys_own_spellings_have_reasons(code, kind):
+    assert type(failure(code, a=np.ones((3, 4)), np=np).reason) is kind
+
+
 def test_the_hops_of_a_failed_view_are_given(x):
     assert "slots 0, 4, 8, 1: hops of +4, +4, then -7" in str(failure("x.T.view(2, 6)", x=x))
 
@@ -57,6 +77,8 @@ def test_the_hops_of_a_failed_view_are_given(x):
 def test_a_remedy_that_would_fail_for_another_reason_is_not_offered(x, torch):
     assert failure("x @ y", x=x, y=x.double()).remedies == []
     assert failure("n += v", n=x.long(), v=torch.ones(3)).remedies == []
+    assert failure("x -= x[0, :3]", x=x).remedies == []
+    assert failure("e += v", e=x[0].expand(3, 4), v=torch.ones(3)).remedies == []
 
 
 def test_every_remedy_works_on_the_real_tensors(torch):
@@ -90,6 +112,9 @@ def test_a_function_of_the_users_is_never_run_again_and_its_line_is_shown(x):
 
 def test_a_linear_layer_is_explained_as_its_product(pytorch):
     step = failure("layer(x)", layer=pytorch.nn.Linear(5, 2), x=pytorch.ones(3, 4))
+    assert step.reason.shapes == ((3, 4), (5, 2))
+    linear = pytorch.nn.functional.linear
+    step = failure("linear(x, w)", linear=linear, x=pytorch.ones(3, 4), w=pytorch.ones(2, 5))
     assert step.reason.shapes == ((3, 4), (5, 2))
 
 

@@ -31,6 +31,19 @@ def questions(code, torch):
         ("torch.sub(x @ torch.ones(4, 1), v)", "3×3 matrix"),
         ("v.numpy() * column.numpy()", "3×3 matrix"),
         ("predicted = v.view(3, 1)\npredicted - v", "3×3 matrix"),
+        ("x.argmax(1, keepdim=True) == v", "3×3 matrix"),
+        ("predicted = x.sum(1, keepdim=True)\npredicted - v", "3×3 matrix"),
+        ("np.equal(column.numpy(), v.numpy())", "3×3 matrix"),
+        ("image.reshape(3, -1)", ".permute(2, 0, 1).reshape(3, 30)"),
+        ("image.view_as(torch.ones(3, 5, 6))", ".permute(2, 0, 1)"),
+        ("torch.ones(2, 8, 5, 5).view(2, -1, 8)", ".permute(0, 2, 3, 1).reshape(2, 25, 8)"),
+        ("torch.ones(2, 25, 8).view(2, 8, 5, 5)", ".reshape(2, 5, 5, 8).permute(0, 3, 1, 2)"),
+        ("torch.add(x[:2], 1, out=x[mask])", "x[mask] is a copy"),
+        ("np.fill_diagonal(x.numpy()[[0, 1]], 7)", "is a copy"),
+        ("x.index_select(0, torch.tensor([0])).zero_()", "is a copy"),
+        ("x[:1].squeeze_()", "batch of one"),
+        ("x[:1].unsqueeze(1).squeeze()", "batch of one"),
+        ("x[:1].mean(1, keepdim=True).squeeze()", "batch of one"),
         ("image.reshape(3, 5, 6)", ".permute(2, 0, 1)"),
         ("image.numpy().reshape(3, 5, 6)", ".transpose(2, 0, 1)"),
         ("image.view(1, 3, 5, 6)", ".permute(2, 0, 1).reshape(1, 3, 5, 6)"),
@@ -56,6 +69,11 @@ def test_a_silent_bug_gets_one_question(code, words, torch):
 
 
 CORRECT = [
+    "image[None].squeeze(); x.mean(0, keepdim=True).squeeze(); np.expand_dims(x, 0).squeeze()",
+    "batch = image.unsqueeze(0)\nout = (batch * 2).relu()\nout.squeeze()",
+    "torch.abs(v[:, None]) - v; v[None].T - v; np.atleast_2d(v.numpy()).T - v.numpy()",
+    "torch.ones(2, 64, 32, 32).view(2, 32, -1); torch.ones(2, 4, 5, 5).view(2 * 2, 4 // 2, 5, 5)",
+    "x.numpy().reshape(4, 3, order='F'); torch.ones(2, 3, 4).view(4, 6)",
     "x - x.mean(1, keepdim=True); x * column; x + x[0]; column - column; v * v",
     "v[:, None] - v; v.unsqueeze(1) * v; v.view(-1, 1) == v; v[:, None].float() * 2 + v",
     "rows, cols = torch.arange(4)[:, None], torch.arange(4)\ncausal = rows >= cols",
@@ -82,3 +100,13 @@ CORRECT = [
 @pytest.mark.parametrize("code", CORRECT)
 def test_correct_code_gets_none(code, torch):
     assert questions(code, torch) == []
+
+
+@pytest.mark.parametrize(
+    "code", ["nn.MSELoss()(column, v)", "loss(v, column)", "nn.functional.l1_loss(v, v[:, None])"]
+)
+@pytest.mark.filterwarnings("ignore:Using a target size")
+def test_a_loss_never_wants_all_pairs(code, pytorch):
+    nn, v = pytorch.nn, pytorch.ones(3)
+    (question,) = trace(code, nn=nn, loss=nn.HuberLoss(), v=v, column=v[:, None])[-1].questions
+    assert "3×3 matrix" in question

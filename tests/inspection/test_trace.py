@@ -268,3 +268,28 @@ def test_code_that_is_too_deep_is_refused_before_it_runs(x):
     with pytest.raises(ValueError, match="nested too deeply"):
         trace("x" + ".add_(1)" * 400, x=x)
     assert x[0, 0] == 0
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("q, k, v = x", ["view"]),
+        ("first, *rest = x", ["view"]),
+        ("x.data = y", ["in place"]),
+        ("holder.weight = x; x.requires_grad = False", []),
+        ("next(waiting)", ["view"]),
+        ("next(fresh)", ["copy"]),
+        ("a.shape = (2, 6)", ["in place"]),
+        ("a.flat[3] = 7", ["view", "in place"]),
+        ("np.r_[a, a]", ["copy"]),
+    ],
+)
+def test_steps_that_are_no_call_on_a_tensor(code, expected, x, torch):
+    names = {"x": x, "y": x + 1, "a": np.ones((3, 4)), "np": np, "holder": lambda: None}
+    names |= {"waiting": iter([torch.ones(2)]), "fresh": (torch.ones(2) for _ in range(2))}
+    assert [step.effect for step in trace(code, **names)] == expected
+
+
+def test_a_models_own_parameter_is_no_copy(pytorch):
+    (step,) = trace("next(layer.parameters())", layer=pytorch.nn.Linear(2, 2))
+    assert step.effect == "view"

@@ -1,6 +1,8 @@
 """`explain` and `%%explain`: the user's own code, step by step."""
 
+import inspect
 import sys
+from types import FrameType
 from typing import Any
 
 from tensorlab.inspection.steps import Step, Trace
@@ -35,15 +37,30 @@ def explain(
        before  shape (3, 2)  stride (1, 3)  offset 0  storage A
        after   shape (6,)    stride (1,)    offset 0  storage B
     """
-    caller = sys._getframe(1)
-    namespace = caller.f_globals
-    if names or caller.f_locals is not namespace:  # Python cannot assign to a function's locals.
-        namespace = {**namespace, **caller.f_locals, **names}
-    picture = Explanation(trace_in(code, namespace), quiz=quiz, projector=projector)
+    steps = _trace_for(sys._getframe(1), code, names)
+    picture = Explanation(steps, quiz=quiz, projector=projector)
     displays_values = notebook.running_shell() or hasattr(sys, "ps1")
     if not displays_values:
         print(picture)
     return picture
+
+
+def _trace_for(caller: FrameType, code: str, names: dict[str, Any]) -> Trace:
+    """Run `code` as if it stood in the caller, as far as Python allows."""
+    if caller.f_locals is caller.f_globals and not names:
+        return trace_in(code, caller.f_globals)
+    before = {**caller.f_globals, **caller.f_locals, **names}
+    after = dict(before)
+    steps = trace_in(code, after)
+    own = [name for name in before | after if name not in names and not name.startswith("__")]
+    assigned = [n for n in own if n in after and (n not in before or after[n] is not before[n])]
+    if caller.f_code.co_flags & inspect.CO_OPTIMIZED:  # a function, whose variables are fixed
+        steps.not_assigned = assigned
+        return steps
+    caller.f_locals.update({name: after[name] for name in assigned})
+    for name in set(own) - set(after):
+        caller.f_locals.pop(name, None)
+    return steps
 
 
 def _register_magic() -> None:

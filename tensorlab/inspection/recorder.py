@@ -185,10 +185,14 @@ class Recorder:
         return step
 
     def _name_result(self, step: Step, node: ast.AST) -> None:
-        """In `y = x.T`, call the result `y`."""
+        """In `y = x.T`, call the result `y`. In `q, k = x`, call the two `q` and `k`."""
         match self._context.parents.get(node), step.after:
             case ast.Assign(targets=[ast.Name(name)]), [result] if step.effect != "in place":
                 step.after = [replace(result, name=name)]
+        match node:
+            case ast.Assign(targets=[ast.Tuple(targets)]) if len(targets) == step.results:
+                pairs = zip(step.after, targets, strict=False)
+                step.after = [replace(piece, name=ast.unparse(t)) for piece, t in pairs]
 
     def _fail(self, error: Exception) -> None:
         """Blame the innermost open node, once, however many statements the error passes through."""

@@ -15,6 +15,8 @@ PICTURES = {
     "torch.cat([x, x[:, :2]])": "joined must match",
     "torch.stack([x, x[:2]])": "must match equal",
     "torch.cat([x, x[0]])": "equally many dimensions",
+    "torch.vstack([x, torch.ones(6)])": "joined must match",
+    "first, second, third = x": "second storage A",
     "x[0].add_(x.clone())": "no room",
     "x.view(5, -1)": "not a multiple of 5",
     "x.reshape(4, 3)": "Did you mean to move dimensions?",

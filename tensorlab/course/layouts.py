@@ -39,7 +39,7 @@ def with_other_layouts(exercise: Exercise) -> Exercise:
         for name, tensor in _plain_tensors(exercise, case).items()
         if not tensor.is_contiguous()
     }
-    layouts = {_further_along: {*exercise.parameters}, _with_gaps: strided, _transposed: strided}
+    layouts = {_further_along: {*exercise.parameters}, _transposed: strided, _with_gaps: strided}
     lines = [
         line
         for layout, names in layouts.items()

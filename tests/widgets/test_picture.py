@@ -85,6 +85,8 @@ def test_libraries_mix_in_one_picture(pytorch):
 def test_sharing_is_told_apart(x):
     assert "but no slot" in repr(show(x[::2], x[1::2]))
     assert "shows in both" in repr(show(x, x[1]))
+    assert "two names for one tensor" in repr(show(a=x, b=x))
+    assert "two names" not in repr(show(a=x, b=x[:]))
     assert "changes no other" in repr(show(x, x.clone()))
     y = x.clone()
     assert "own storage" not in words(show(x, y, y.T).scene)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import tensorlab
-from tensorlab_widgets import reshaper, slicer
+from tensorlab_widgets import reshaper, slicer, walk
 from tensorlab_widgets.scene.marks import Arc
 from tests.support.scenes import assert_tidy, assert_truthful, words
 
@@ -161,9 +161,18 @@ def test_chinese_punctuation_is_understood(x):
     assert "shape (2, 2), stride (4, 2)" in repr(slicer(x, "1：，：：2"))
 
 
-def test_a_hops_label_keeps_clear_of_the_other_hops(x):
-    scene = slicer(x, "1:, ::2").scene
-    [label] = [label for label in scene.labels() if label.text == "+2"]
+@pytest.mark.parametrize(("index", "hop"), [("1:, ::2", "+2"), ("1:, :2", "+1")])
+def test_a_hops_label_keeps_clear_of_the_other_hops(x, index, hop):
+    scene = slicer(x, index).scene
+    [label] = [label for label in scene.labels() if label.text == hop]
     points = [point for mark in scene.marks() if isinstance(mark, Arc) for point in mark.samples()]
     across = [down for x, down in points if label.x < x < label.x + label.width]
     assert all(down < label.y + 2 for down in across)
+
+
+def test_a_hidden_walk_leaves_no_trail_to_the_answer(x):
+    assert not any(isinstance(mark, Arc) for mark in walk(x, 8, quiz=True).scene.marks())
+
+
+def test_a_copy_earlier_in_the_chain_is_not_forgotten(x):
+    assert ".contiguous() made storage B" in repr(reshaper(x, "T.contiguous().view(12)"))

@@ -161,6 +161,8 @@ class Reshaper(Picture):
             return f"No strides could give that shape, so {copied}"
         if last.geometry == before.geometry:
             return f"{source} had nothing to do: the geometry is the same, and so is {here}."
+        if copies := [step for place, step in enumerate(steps, 1) if chain.copied_at(place)]:
+            return f"{copies[-1].source} made {here}. Then {source} changed only the geometry."
         return f"{source} changed only the geometry. Nothing moved in {here}."
 
 

@@ -34,7 +34,7 @@ def show(*tensors: object, **named: Any) -> Picture:
     x: shape (2, 3), stride (3, 1), offset 0, int64, storage A
     t: shape (3, 2), stride (1, 3), offset 0, int64, storage A
     storage A: 6 slots
-    x and t share storage A: a write to a slot that both read shows in both.
+    x and t share storage A: a write to a shared slot shows in both.
     """
     with_storage = named.pop("storage") if isinstance(named.get("storage"), bool) else True
     options = {
@@ -94,14 +94,19 @@ class Show(Picture):
         return column(body, code(f"dtype  {tensor.dtype}", colour="muted"), gap=1)
 
     def _verdict(self, tensor: ShownTensor) -> tuple[str, Tone] | None:
-        first, *later = self._readers()[tensor.storage]
+        readers = self._readers()[tensor.storage]
+        first, namesake = readers[0], next(t for t in readers if self._are_one(t, tensor))
+        if namesake is not tensor:
+            return f"the same tensor as {shorten(namesake.name, 16)}", "view"
         if first is not tensor:
             return f"shares storage {tensor.storage.letter} with {shorten(first.name, 16)}", "view"
         if twin := self._same_bytes_as(tensor):
             return f"same bytes as {shorten(twin.name, 16)}", "view"
-        whose = "separate" if later else "own"
-        verdict = f"{whose} storage {tensor.storage.letter}"
+        verdict = f"{'' if len(readers) > 1 else 'own '}storage {tensor.storage.letter}"
         return (verdict, "copy") if tensor.storage.number else None
+
+    def _are_one(self, a: ShownTensor, b: ShownTensor) -> bool:
+        return self._originals[a.name] is self._originals[b.name]
 
     def _same_bytes_as(self, tensor: ShownTensor) -> ShownTensor | None:
         """An earlier tensor that cuts the same memory into slots of another dtype."""
@@ -146,8 +151,10 @@ class Show(Picture):
         names, storage = listed([t.name for t in group]), f"storage {group[0].storage.letter}"
         if len(group) > 2:
             return f"{names} read {storage}: a write shows in each one that reads that slot."
+        if self._are_one(*group):
+            return f"{names} are two names for one tensor, so every write shows in both."
         if relation(*(self._originals[t.name] for t in group)) == "overlapping":
-            return f"{names} share {storage}: a write to a slot that both read shows in both."
+            return f"{names} share {storage}: a write to a shared slot shows in both."
         return f"{names} share {storage} but no slot, so a write to one leaves the other alone."
 
 

@@ -161,8 +161,9 @@ def _ends(view: ShownTensor) -> tuple[int, int]:
 
 def _verdict(view: ShownTensor) -> tuple[str, Tone, str]:
     """A badge's words and tone, and a sentence."""
+    route = replace(view, name="this view").how_it_reads().capitalize()
     if view.numel == 0:
-        return "empty view", "view", view.how_it_reads()
+        return "empty view", "view", route
     lowest, highest = _ends(view)
     if lowest < 0 or highest >= view.storage.size:
         slot = (lowest if lowest < 0 else highest) + view.storage.first_index
@@ -173,7 +174,7 @@ def _verdict(view: ShownTensor) -> tuple[str, Tone, str]:
         return "negative stride", "error", "numpy can hop backwards, but PyTorch refuses to."
     if overlap := _overlap(view):
         return "view, with overlap", "copy", overlap
-    return "view", "view", view.how_it_reads()
+    return "view", "view", route
 
 
 def _overlap(view: ShownTensor) -> str:

@@ -15,7 +15,8 @@ from tensorlab_widgets.scene.shown import LONGEST_SURVEY, ShownTensor, ravel, un
 from tensorlab_widgets.scene.strip import Hop, only, strip
 from tensorlab_widgets.scene.words import code, sentence, signed, table, title
 
-TRAIL = 8  # hops drawn
+TRAIL = 12  # hops drawn: enough for the whole of a 3×4 matrix
+PREVIEW = 6  # hops drawn before the first step
 MOST_FRAMES = 64
 INDEX_LETTERS = "ijklmnpq"
 
@@ -108,17 +109,18 @@ class Walk(Picture):
 
     def _storage_at(self, element: int) -> Scene:
         tensor = self.tensor
-        known = element - 1 if self.hidden else element
+        draw = partial(strip, tensor.storage, lanes=min(tensor.ndim, 2), budget=100)
+        if self.hidden:  # A trail would point at the answer.
+            return draw()
         current = tensor.slot(unravel(element - 1, tensor.shape))
-        if element == 1 and not self.hidden:  # Before the first step, show the way ahead.
-            hops = _hops(tensor, range(1, min(tensor.numel, TRAIL - 1)))
+        if element == 1:  # Before the first step, show the way ahead.
+            hops = _hops(tensor, range(1, min(tensor.numel, PREVIEW + 1)))
         else:
-            hops = _hops(tensor, range(max(known - TRAIL, 1), known)[::-1])
-        keep = [] if self.hidden else [current]
-        slots = strip(tensor.storage, keep=keep, hops=hops, lanes=min(tensor.ndim, 2), budget=100)
+            hops = _hops(tensor, range(max(element - TRAIL, 1), element)[::-1])
+        slots = draw(keep=[current], hops=hops)
         if 1 < element <= LONGEST_SURVEY:
-            slots = only(slots, {tensor.slot(unravel(n, tensor.shape)) for n in range(known)})
-        return slots.with_cells(lambda c: c._replace(ring="ink") if c.slot in keep else c)
+            slots = only(slots, {tensor.slot(unravel(n, tensor.shape)) for n in range(element)})
+        return slots.with_cells(lambda c: c._replace(ring="ink") if c.slot == current else c)
 
 
 def _hops(tensor: ShownTensor, arrivals: range) -> list[Hop]:

@@ -30,7 +30,7 @@ def _column(upper: int | None, lower: int | None, colour: str) -> list[Scene]:
     ]
     result = _tile(str(max(sizes, default=1)), colour, None, colour)
     stretches = sizes and upper != lower
-    return [*tiles, result, _word("1 stretches" if stretches else "equal", "muted")]
+    return [*tiles, result, _word("stretch" if stretches else "equal", "muted")]
 
 
 def _tile(text: str, colour: str, fill: str | None, ring: str | None = None) -> Scene:

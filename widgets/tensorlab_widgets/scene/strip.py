@@ -181,9 +181,13 @@ def _sky(flights: list[_Flight], lanes: int, width: float) -> Scene:
     bold = [point for arc in arcs if not arc.faint for point in arc.samples()]
     for flight, lane in zip(flights, heights, strict=True):  # Last, so that no arc crosses them.
         if extent := _label_extent(flight, width):
-            y, under = ground - lane * LANE_HEIGHT - 9, ground - 8
-            if lane == 1 and _is_crossed(extent, y, bold) and not _is_crossed(extent, under, bold):
-                y = under
+            y = ground - lane * LANE_HEIGHT - 9
+            if lane == 1:  # A longer hop may pass through here. Then try lower down, and beside.
+                landing = max(flight.start, flight.end) + 3
+                beside = (landing, landing + extent[1] - extent[0])
+                spots = [(extent, y), (extent, ground - 8), (beside, ground - 8)]
+                clear = (at for at in spots if at[0][1] <= width and not _is_crossed(*at, bold))
+                extent, y = next(clear, spots[0])
             sky.add(Box(extent[0], y - 6, extent[1] - extent[0], 12, "paper"))
             sky.add(centred(flight.hop.text, sum(extent) / 2, y, flight.hop.colour, HOP_FONT_SIZE))
     return sky

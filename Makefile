@@ -35,7 +35,7 @@ bench: $(VENV)/has-extra-test oracle
 # Run the notebooks, and save their outputs with still pictures in place of live widgets.
 notebooks: $(VENV)/has-tensorlab
 	TENSORLAB_STILLS=1 $(BIN)/jupyter nbconvert --to notebook --execute --inplace \
-		--ExecutePreprocessor.record_timing=False $(NOTEBOOKS)
+		--ExecutePreprocessor.record_timing=False --coalesce-streams $(NOTEBOOKS)
 
 gallery: $(VENV)/has-tensorlab
 	$(BIN)/python docs/gallery.py

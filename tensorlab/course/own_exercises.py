@@ -27,6 +27,9 @@ from tensorlab.course.recording import (
 )
 from tensorlab.course.values import Array, Opaque
 
+# A hand-out is [FORMAT, lessons], and stores each record's fields by position. Students keep these
+# files: to change the fields, raise FORMAT and go on reading the earlier ones.
+FORMAT = 1
 RECORDS = (Lesson, Exercise, Recording, Lookalike, Outcome, Failure, Array, Opaque)
 
 
@@ -53,7 +56,7 @@ def hand_out(path: str | PathLike[str], to: str | PathLike[str] | None = None) -
     target = Path(to) if to else Path(path).with_suffix(".json")
     if target.suffix != ".json":
         raise ValueError(f"a hand-out's name must end in .json, and {target.name} does not")
-    target.write_text(json.dumps(_encode(lessons), ensure_ascii=False), encoding="utf-8")
+    target.write_text(json.dumps([FORMAT, _encode(lessons)], ensure_ascii=False), encoding="utf-8")
     return target
 
 
@@ -73,10 +76,15 @@ def _run_file(path: Path) -> list[Lesson]:
 
 
 def _read_handout(path: Path) -> list[Lesson]:
+    stored = path.read_bytes()
     try:
-        lessons = list(json.loads(path.read_bytes(), object_hook=_decode))
+        version, _ = json.loads(stored)
+        is_newer = version > FORMAT
+        lessons = [] if is_newer else list(json.loads(stored, object_hook=_decode)[1])
     except (ValueError, KeyError, TypeError) as error:
         raise ValueError(f"{path.name} is not a hand-out of exercises: {error}") from error
+    if is_newer:
+        raise ValueError(f"{path.name} needs a later tensorlab: install the one that made it")
     if not lessons or not all(isinstance(lesson, Lesson) for lesson in lessons):
         raise ValueError(f"{path.name} is not a hand-out of exercises: it holds no lesson")
     return lessons

@@ -29,7 +29,12 @@ def week3(tmp_path):
     return path
 
 
-@pytest.mark.parametrize("prepare", [Path, hand_out])
+def stored_in_format_1(_):
+    """The guide's hand-out as students have it. Never make it again: it must go on loading."""
+    return Path(__file__).with_name("handout-format-1.json")
+
+
+@pytest.mark.parametrize("prepare", [Path, hand_out, stored_in_format_1])
 def test_the_general_diagnoses_come_free(week3, prepare):
     load(prepare(week3))
     for misconception, answer in ANSWERS.items():
@@ -38,7 +43,7 @@ def test_the_general_diagnoses_come_free(week3, prepare):
         assert (result.status, result.misconception) == (status, misconception)
 
 
-@pytest.mark.parametrize("prepare", [Path, hand_out])
+@pytest.mark.parametrize("prepare", [Path, hand_out, stored_in_format_1])
 def test_predictions_and_known_mistakes_work(week3, prepare):
     load(prepare(week3))
     assert check(strides_of_a_column=[4]).status == "correct"
@@ -111,6 +116,12 @@ def test_other_json_is_not_a_handout(tmp_path, text):
     (tmp_path / "other.json").write_text(text)
     with pytest.raises(ValueError, match="not a hand-out"):
         load(tmp_path / "other.json")
+
+
+def test_a_handout_from_a_later_release_says_so(tmp_path):
+    (tmp_path / "later.json").write_text('[99, [{"Unheard": []}]]')
+    with pytest.raises(ValueError, match="needs a later tensorlab"):
+        load(tmp_path / "later.json")
 
 
 def test_a_handout_never_replaces_the_teachers_file(week3):

@@ -36,7 +36,7 @@ RECORDS = (Lesson, Exercise, Recording, Lookalike, Outcome, Failure, Array, Opaq
 def load(path: str | PathLike[str]) -> list[Lesson]:
     """Add the exercises of a teacher's .py file, or of the .json hand-out made from one."""
     path = Path(path)
-    is_handout = path.suffix == ".json"
+    is_handout = path.suffix.lower() == ".json"
     lessons = _read_handout(path) if is_handout else _run_file(path)
     for lesson in lessons:
         _refuse_clashes(lesson, path)

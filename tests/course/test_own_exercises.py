@@ -118,6 +118,11 @@ def test_other_json_is_not_a_handout(tmp_path, text):
         load(tmp_path / "other.json")
 
 
+def test_a_handout_renamed_in_capitals_loads(week3):
+    [lesson] = load(hand_out(week3).rename(week3.with_name("WEEK3.JSON")))
+    assert lesson.number == 103
+
+
 def test_a_handout_from_a_later_release_says_so(tmp_path):
     (tmp_path / "later.json").write_text('[99, [{"Unheard": []}]]')
     with pytest.raises(ValueError, match="needs a later tensorlab"):

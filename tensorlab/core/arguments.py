@@ -101,3 +101,33 @@ def infer_size(shape: tuple[int, ...], numel: int) -> tuple[int, ...]:
             f"The other sizes multiply to {known}, which does not divide {numel}."
         )
     return tuple([numel // known if size == -1 else size for size in shape])
+
+
+def merged_shape(shape: tuple[int, ...], start_dim: int, end_dim: int) -> tuple[int, ...]:
+    """The shape that `flatten` asks for.
+
+    >>> merged_shape((2, 3, 4), 1, -1)
+    (2, 12)
+    """
+    start, end = wrap_dim(start_dim, len(shape)), wrap_dim(end_dim, len(shape))
+    if start > end:
+        raise RuntimeError(
+            f"flatten() has invalid args: start_dim ({start}) cannot come after end_dim ({end})."
+        )
+    return (*shape[:start], math.prod(shape[start : end + 1]), *shape[end + 1 :])
+
+
+def moved_order(source: Dims, destination: Dims, ndim: int) -> list[int]:
+    """The permutation that `movedim` asks for.
+
+    >>> moved_order(0, -1, 3)
+    [1, 2, 0]
+    """
+    sources, places = wrap_dims(source, ndim), wrap_dims(destination, ndim)
+    if len(sources) != len(places):
+        raise RuntimeError(
+            f"movedim: source {source} and destination {destination} differ in length."
+        )
+    moved = dict(zip(places, sources, strict=True))
+    others = (dim for dim in range(ndim) if dim not in sources)
+    return [moved[i] if i in moved else next(others) for i in range(ndim)]

@@ -7,7 +7,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from tensorlab.autograd.history import view_of
-from tensorlab.core.arguments import gathered, infer_size, integers, sequence, wrap_dim
+from tensorlab.core.arguments import (
+    gathered,
+    infer_size,
+    integers,
+    merged_shape,
+    sequence,
+    wrap_dim,
+)
 from tensorlab.core.dtypes import DType
 from tensorlab.core.geometry import Geometry
 from tensorlab.core.reinterpreting import Reinterpreted
@@ -101,15 +108,8 @@ def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
     >>> torch.zeros(2, 3, 4).flatten(1).shape
     torch.Size([2, 12])
     """
-    start, end = wrap_dim(start_dim, input.ndim), wrap_dim(end_dim, input.ndim)
-    if start > end:
-        raise RuntimeError(
-            f"flatten() has invalid args: start_dim ({start}) cannot come after end_dim ({end})."
-        )
-    if start == end and input.ndim:
-        return input
-    shape = input._geometry.shape
-    return reshape(input, (*shape[:start], math.prod(shape[start : end + 1]), *shape[end + 1 :]))
+    shape = merged_shape(input._geometry.shape, start_dim, end_dim)
+    return input if shape == input.shape else reshape(input, shape)
 
 
 @composite

@@ -11,7 +11,15 @@ from tensorlab.autograd import history, view_gradients
 from tensorlab.autograd.graph import node_class
 from tensorlab.autograd.history import view_of
 from tensorlab.autograd.names import in_place_name
-from tensorlab.core.arguments import Dims, Sizes, as_shape, gathered, integers, sequence, wrap_dims
+from tensorlab.core.arguments import (
+    Dims,
+    Sizes,
+    as_shape,
+    gathered,
+    integers,
+    moved_order,
+    sequence,
+)
 from tensorlab.core.broadcasting import broadcast
 from tensorlab.core.geometry import Geometry
 from tensorlab.core.size import Size
@@ -116,14 +124,7 @@ def movedim(input: Tensor, source: Dims, destination: Dims) -> Tensor:
     >>> torch.movedim(torch.zeros(2, 3, 4), 0, -1).shape
     torch.Size([3, 4, 2])
     """
-    sources, places = wrap_dims(source, input.ndim), wrap_dims(destination, input.ndim)
-    if len(sources) != len(places):
-        raise RuntimeError(
-            f"movedim: source {source} and destination {destination} differ in length."
-        )
-    moved = dict(zip(places, sources, strict=True))
-    others = (dim for dim in range(input.ndim) if dim not in sources)
-    return permute(input, [moved[i] if i in moved else next(others) for i in range(input.ndim)])
+    return permute(input, moved_order(source, destination, input.ndim))
 
 
 @composite

@@ -11,7 +11,16 @@ from collections.abc import Callable
 from typing import Any
 
 from tensorlab.core import layouts
-from tensorlab.core.arguments import as_shape, gathered, infer_size, integers, wrap_dim, wrap_dims
+from tensorlab.core.arguments import (
+    as_shape,
+    gathered,
+    infer_size,
+    integers,
+    merged_shape,
+    moved_order,
+    wrap_dim,
+    wrap_dims,
+)
 from tensorlab.core.geometry import Geometry
 from tensorlab_widgets.controls import InputError
 from tensorlab_widgets.parsing import Step
@@ -93,13 +102,8 @@ def _contiguous(source: Geometry) -> Geometry | Copy:
 
 
 def _flatten(source: Geometry, start_dim: int = 0, end_dim: int = -1) -> Geometry | Copy:
-    shape = source.shape
-    start, end = wrap_dim(start_dim, len(shape)), wrap_dim(end_dim, len(shape))
-    if start > end:
-        raise RuntimeError("flatten() has invalid args: start_dim cannot come after end_dim.")
-    if shape and start == end:
-        return source
-    return _reshape(source, (*shape[:start], math.prod(shape[start : end + 1]), *shape[end + 1 :]))
+    shape = merged_shape(source.shape, start_dim, end_dim)
+    return source if shape == source.shape else _reshape(source, shape)
 
 
 def _ravel(source: Geometry) -> Geometry | Copy:
@@ -133,13 +137,7 @@ def _permute(source: Geometry, *dims: Any) -> Geometry:
 
 
 def _movedim(geometry: Geometry, source: Any, destination: Any) -> Geometry:
-    ndim = len(geometry.shape)
-    moved, places = wrap_dims(source, ndim), wrap_dims(destination, ndim)
-    if len(moved) != len(places):
-        raise RuntimeError("movedim: source and destination must name equally many dimensions.")
-    fixed = dict(zip(places, moved, strict=True))
-    others = (dim for dim in range(ndim) if dim not in moved)
-    return geometry.permute([fixed[at] if at in fixed else next(others) for at in range(ndim)])
+    return geometry.permute(moved_order(source, destination, len(geometry.shape)))
 
 
 def _expand(source: Geometry, *sizes: Any) -> Geometry:

@@ -70,6 +70,8 @@ class Geometry(NamedTuple):
         >>> list(Geometry((3, 2), (1, 3), 0).slots())
         [0, 3, 1, 4, 2, 5]
         """
+        if 0 in self.shape:  # the other sizes may be vast, and `product` would list their indices
+            return iter(())
         return map(self.slot, itertools.product(*map(range, self.shape)))
 
     def is_contiguous(self) -> bool:

@@ -37,6 +37,10 @@ def test_it_agrees_with_as_strided(slots, dims, offset):
         assert counts == [f"×{reads[slot]}" for slot in sorted(reads) if reads[slot] > 1]
 
 
+def test_an_empty_view_may_have_a_vast_size():
+    assert "has no elements" in repr(strider(np.arange(4), (0, 10**15)))
+
+
 def test_an_overrun_is_drawn_past_the_end_of_the_storage():
     cells = strider(np.arange(6), (2, 3), (4, 1)).scene.cells()
     assert [(cell.owner, cell.slot) for cell in cells if cell.text == "×"] == [("view", 6), ("", 6)]

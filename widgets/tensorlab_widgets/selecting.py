@@ -98,7 +98,7 @@ def _for_core(part: Any, tensor: ShownTensor) -> Any:
 def _mask(mask: Mask, tensor: ShownTensor) -> NDArray[np.bool_]:
     if tensor.numel > MOST_PICKED:
         raise InputError(f"A mask is drawn for tensors of up to {MOST_PICKED:,} elements.")
-    values = tensor.storage.values(tensor.slots_in_order())
+    values = tensor.storage.values(list(tensor.geometry.slots()))
     number, dtype = mask.number, None
     if "float" in tensor.dtype:  # In the tensor's own precision, where float32's 0.1 equals 0.1.
         number, dtype = Calculator([tensor]).rounded(number, tensor.dtype), np.float64

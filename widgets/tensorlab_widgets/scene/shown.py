@@ -56,10 +56,7 @@ class ShownTensor(Description):
 
     def slots_read(self) -> set[int] | None:
         """Every slot that it reads, or None if it is too large to ask."""
-        return set(self.slots_in_order()) if self.numel <= LONGEST_SURVEY else None
-
-    def slots_in_order(self) -> list[int]:
-        return list(self.geometry.slots()) if self.numel else []  # Other sizes may be vast.
+        return set(self.geometry.slots()) if self.numel <= LONGEST_SURVEY else None
 
     def source_slots(self) -> set[int]:
         """Of a `Copy`: the slots that it is filled from."""

@@ -14,6 +14,7 @@ from __future__ import annotations
 import inspect
 import itertools
 import math
+from collections.abc import Iterable
 from enum import Enum
 from typing import TYPE_CHECKING, Any, dataclass_transform
 
@@ -27,7 +28,12 @@ if TYPE_CHECKING:
 
 @dataclass_transform(frozen_default=True)
 class Reason:
-    """`str(reason)` says why, in the caller's numbers, and `advice` what people usually do."""
+    """`str(reason)` says why, in the caller's numbers, and `advice` what people usually do.
+
+    A reason lists its fields. They, or its `facts`, fill in its sentences `why` and `remedy`.
+    """
+
+    why = remedy = ""
 
     def __init__(self, *values: Any, **named: Any) -> None:
         """As a dataclass would; but twenty of those would slow `import tensorlab` by a third."""
@@ -48,9 +54,15 @@ class Reason:
         fields = ", ".join(f"{name}={value!r}" for name, value in vars(self).items())
         return f"{type(self).__name__}({fields})"
 
+    def facts(self) -> dict[str, object]:
+        return vars(self)
+
+    def __str__(self) -> str:
+        return say(self.why, **self.facts())
+
     @property
     def advice(self) -> str:
-        return ""
+        return say(self.remedy, **self.facts())
 
     def error(self, kind: type[Exception], opening: str) -> Exception:
         """An exception that carries this reason, and PyTorch's first clause as its `opening`."""
@@ -66,6 +78,10 @@ def reason_of(error: BaseException) -> Reason | None:
 
 def _listed(items: Any) -> str:
     return ", ".join(map(str, items))
+
+
+def _pair(both: Iterable[object], suffix: str = "") -> dict[str, object]:
+    return dict(zip((f"first{suffix}", f"second{suffix}"), both, strict=True))
 
 
 # A new shape
@@ -150,82 +166,51 @@ class ShapeClash(Reason):
     def sizes(self) -> tuple[int, int]:
         return self.shapes[0][self.dims[0]], self.shapes[1][self.dims[1]]
 
-    @property
-    def _facts(self) -> dict[str, object]:
-        names = "first", "second", "first_dim", "second_dim", "first_size", "second_size"
-        return dict(zip(names, (*map(tuple, self.shapes), *self.dims, *self.sizes), strict=True))
+    def facts(self) -> dict[str, object]:
+        shapes = _pair(map(tuple, self.shapes))
+        return vars(self) | shapes | _pair(self.dims, "_dim") | _pair(self.sizes, "_size")
 
 
 class BroadcastClash(ShapeClash):
-    """Lined up from the right, two sizes differ and neither is 1."""
-
     matrix_dims: int = 0  # in a product, the last two take no part in broadcasting
 
-    def __str__(self) -> str:
-        return say(
-            "Shapes {first} and {second} are lined up from the right, and there {first_size} "
-            "meets {second_size}: sizes must be equal, or one of them 1.",
-            **self._facts,
-        )
-
-    @property
-    def advice(self) -> str:
-        return say("To line them up differently, add a size of 1 with unsqueeze or keepdim.")
+    why = phrase(
+        "Shapes {first} and {second} are lined up from the right, and there {first_size} meets "
+        "{second_size}: sizes must be equal, or one of them 1."
+    )
+    remedy = phrase("To line them up differently, add a size of 1 with unsqueeze or keepdim.")
 
 
 class CannotStretch(ShapeClash):
-    """The first shape would have to become the second, which itself stays as it is."""
-
-    def __str__(self) -> str:
-        return say(
-            "Shape {first} cannot stretch to {second}: lined up from the right, only a size of 1 "
-            "can stretch.",
-            **self._facts,
-        )
+    why = phrase(
+        "Shape {first} cannot stretch to {second}: lined up from the right, only a size of 1 can "
+        "stretch."
+    )
 
 
 class CannotShrink(Reason):
-    """A shape would have to stretch to one with fewer dimensions."""
-
     shape: Shape
     wanted: Shape
 
-    def __str__(self) -> str:
-        return say(
-            "Shape {shape} cannot shrink to {wanted}: broadcasting only ever adds dimensions.",
-            shape=self.shape,
-            wanted=self.wanted,
-        )
+    why = phrase("Shape {shape} cannot shrink to {wanted}: broadcasting only ever adds dimensions.")
 
 
 class CannotGrow(Reason):
-    """The shapes broadcast, but to something larger than the tensor that is written to."""
-
     shape: Shape
     needed: Shape
 
-    def __str__(self) -> str:
-        return say(
-            "The shapes broadcast to {needed}, but a write in place cannot make a tensor of shape "
-            "{shape} grow.",
-            needed=self.needed,
-            shape=self.shape,
-        )
-
-    @property
-    def advice(self) -> str:
-        return say("Make a new tensor instead: x = x + y rather than x += y.")
+    why = phrase(
+        "The shapes broadcast to {needed}, but a write in place cannot make a tensor of shape "
+        "{shape} grow."
+    )
+    remedy = phrase("Make a new tensor instead: x = x + y rather than x += y.")
 
 
 class InnerSizes(ShapeClash):
-    """A product pairs the elements of a row with those of a column, and their lengths differ."""
-
-    def __str__(self) -> str:
-        return say(
-            "Each row of {first}, with {first_size} elements, must pair up with each column of "
-            "{second}, with {second_size}: these inner sizes must be equal.",
-            **self._facts,
-        )
+    why = phrase(
+        "Each row of {first}, with {first_size} elements, must pair up with each column of "
+        "{second}, with {second_size}: these inner sizes must be equal."
+    )
 
     @property
     def advice(self) -> str:
@@ -236,12 +221,10 @@ class InnerSizes(ShapeClash):
 class PairedSizes(ShapeClash):
     """Two dimensions that a product walks along together, such as its batches, differ."""
 
-    def __str__(self) -> str:
-        return say(
-            "Dimension {first_dim} of {first} is paired with dimension {second_dim} of {second}, "
-            "so their sizes, {first_size} and {second_size}, must be equal.",
-            **self._facts,
-        )
+    why = phrase(
+        "Dimension {first_dim} of {first} is paired with dimension {second_dim} of {second}, so "
+        "their sizes, {first_size} and {second_size}, must be equal."
+    )
 
 
 class OddDimension(ShapeClash):
@@ -261,7 +244,7 @@ class OddDimension(ShapeClash):
                 "Joining along dimension {along} lets only that size differ, but in dimension "
                 "{first_dim}, {first} has {first_size} and {second} has {second_size}."
             )
-        return say(why, along=self.along, **self._facts)
+        return say(why, **self.facts())
 
     @property
     def advice(self) -> str:
@@ -278,20 +261,14 @@ class OddRank(Reason):
     shapes: tuple[Shape, Shape]
     position: int
 
-    def __str__(self) -> str:
-        first, second = self.shapes
-        return say(
-            "Tensors that are joined need equally many dimensions, but {first} has {first_count} "
-            "and {second} has {second_count}.",
-            first=first,
-            second=second,
-            first_count=len(first),
-            second_count=len(second),
-        )
+    why = phrase(
+        "Tensors that are joined need equally many dimensions, but {first} has {first_count} and "
+        "{second} has {second_count}."
+    )
+    remedy = phrase(".unsqueeze() adds a dimension.")
 
-    @property
-    def advice(self) -> str:
-        return say(".unsqueeze() adds a dimension.")
+    def facts(self) -> dict[str, object]:
+        return _pair(self.shapes) | _pair(map(len, self.shapes), "_count")
 
 
 # An index, or a dimension, that is not there
@@ -305,12 +282,8 @@ class OutOfBounds(Reason):
     def __str__(self) -> str:
         if not self.size:
             return say("Dimension {dim} is empty.", dim=self.dim)
-        return say(
-            "Dimension {dim} has size {size}, so its indices run from 0 to {last}.",
-            dim=self.dim,
-            size=self.size,
-            last=self.size - 1,
-        )
+        why = phrase("Dimension {dim} has size {size}, so its indices run from 0 to {last}.")
+        return say(why, last=self.size - 1, **self.facts())
 
 
 class NoSuchDimension(Reason):
@@ -320,11 +293,10 @@ class NoSuchDimension(Reason):
     def __str__(self) -> str:
         if not self.ndim:
             return say("The tensor is a single number, with no dimensions.")
-        return say(
-            "Dimensions are counted from 0, so the last of {count} is {last}, also called -1.",
-            count=self.ndim,
-            last=self.ndim - 1,
+        why = phrase(
+            "Dimensions are counted from 0, so the last of {count} is {last}, also called -1."
         )
+        return say(why, count=self.ndim, last=self.ndim - 1)
 
 
 class TooManyIndices(Reason):
@@ -334,38 +306,30 @@ class TooManyIndices(Reason):
     def __str__(self) -> str:
         if not self.shape:
             return say("It is a single number: read it with .item().")
-        return say(
-            "Shape {shape} takes at most {most}, but the index has {count}.",
-            shape=self.shape,
-            most=len(self.shape),
-            count=self.count,
-        )
+        why = phrase("Shape {shape} takes at most {most}, but the index has {count}.")
+        return say(why, most=len(self.shape), **self.facts())
 
 
 class MaskMisfit(ShapeClash):
     """The first shape is a mask's, and the second that of the tensor that it indexes."""
 
-    def __str__(self) -> str:
-        return say(
-            "A mask needs one True or False for each element of the dimensions that it covers, "
-            "but it has {first_size} where dimension {second_dim} of {second} has {second_size}.",
-            **self._facts,
-        )
+    why = phrase(
+        "A mask needs one True or False for each element of the dimensions that it covers, but it "
+        "has {first_size} where dimension {second_dim} of {second} has {second_size}."
+    )
 
 
 class UnpairedIndices(Reason):
     shapes: tuple[Shape, ...]
 
-    def __str__(self) -> str:
-        return say(
-            "Several lists of positions are paired up, element by element, and shapes {shapes} "
-            "do not pair up.",
-            shapes=_listed(self.shapes),
-        )
+    why = phrase(
+        "Several lists of positions are paired up, element by element, and shapes {shapes} do not "
+        "pair up."
+    )
+    remedy = phrase("To get a block, index twice: x[rows][:, columns].")
 
-    @property
-    def advice(self) -> str:
-        return say("To get a block, index twice: x[rows][:, columns].")
+    def facts(self) -> dict[str, object]:
+        return {"shapes": _listed(self.shapes)}
 
 
 # The wrong dtype, or device
@@ -411,54 +375,39 @@ class WrongDtype(Reason):
 class MixedDtypes(Reason):
     dtypes: tuple[DType, DType]
 
-    def __str__(self) -> str:
-        return say(
-            "One is {first} and the other {second}, and unlike + and *, this does not convert.",
-            first=self.dtypes[0],
-            second=self.dtypes[1],
-        )
+    why = phrase(
+        "One is {first} and the other {second}, and unlike + and *, this does not convert."
+    )
+    remedy = phrase("Use b.to(a.dtype), or .float() on both.")
 
-    @property
-    def advice(self) -> str:
-        return say("Use b.to(a.dtype), or .float() on both.")
+    def facts(self) -> dict[str, object]:
+        return _pair(self.dtypes)
 
 
 class CannotCast(Reason):
     result: DType
     target: DType
 
-    def __str__(self) -> str:
-        return say(
-            "The result is {result}, and a write in place cannot change a storage of {target}.",
-            result=self.result,
-            target=self.target,
-        )
-
-    @property
-    def advice(self) -> str:
-        return say("Make a new tensor instead: x = x / 2 rather than x /= 2.")
+    why = phrase(
+        "The result is {result}, and a write in place cannot change a storage of {target}."
+    )
+    remedy = phrase("Make a new tensor instead: x = x / 2 rather than x /= 2.")
 
 
 class MixedDevices(Reason):
     devices: tuple[Device, Device]
 
-    def __str__(self) -> str:
-        return say(
-            "One tensor is on {first} and another on {second}, and a device can compute only "
-            "with its own memory.",
-            first=self.devices[0],
-            second=self.devices[1],
-        )
+    why = phrase(
+        "One tensor is on {first} and another on {second}, and a device can compute only with its "
+        "own memory."
+    )
+    remedy = phrase("Move one, and keep the result: b = b.to(a.device).")
 
-    @property
-    def advice(self) -> str:
-        return say("Move one, and keep the result: b = b.to(a.device).")
+    def facts(self) -> dict[str, object]:
+        return _pair(self.devices)
 
 
 class NotOnCpu(Reason):
     device: Device
 
-    def __str__(self) -> str:
-        return say(
-            "numpy can read only the CPU's memory, not that of {device}.", device=self.device
-        )
+    why = phrase("numpy can read only the CPU's memory, not that of {device}.")

@@ -280,8 +280,6 @@ class Geometry(NamedTuple):
         return Geometry(tuple(shape), tuple(strides), self.offset)
 
     def _existing(self, dim: int, move: str) -> int:
-        if 0 <= dim < len(self.shape):
-            return dim
         if not self.shape:
             raise errors.no_dimensions(move)
         return wrap_dim(dim, len(self.shape))

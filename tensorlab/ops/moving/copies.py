@@ -78,10 +78,12 @@ def to(
     >>> torch.tensor([1.9, -1.9]).to(torch.int64)
     tensor([ 1, -1])
     """
-    flags = [target for target in targets if isinstance(target, bool)]  # non_blocking, then copy
+    flags = [flag for flag in targets[1:] if isinstance(flag, bool)]  # non_blocking, then copy
     for target in targets[: len(targets) - len(flags)]:
         if isinstance(target, Tensor):
             dtype, device = target.dtype, target.device
+        elif isinstance(target, (bool, float)):  # PyTorch takes it for a tensor to imitate
+            dtype, device = as_dtype(type(target)), devices.CPU
         elif isinstance(target, (str, int, Device)):
             device = target
         elif target is not None:

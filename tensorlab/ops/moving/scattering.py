@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from tensorlab.core.dtypes import Array
 from tensorlab.core.geometry import Shape
 from tensorlab.core.layouts import contiguous_format
 from tensorlab.core.limits import fitted
-from tensorlab.core.results import Out
+from tensorlab.core.results import Out, fresh
 from tensorlab.core.rules import overlap
 from tensorlab.core.tensor import Tensor
 from tensorlab.language import say
@@ -24,9 +25,14 @@ from tensorlab.ops.moving.selecting import (
     elements_at,
     slices_at,
 )
+from tensorlab.ops.moving.writing import one_value
 from tensorlab.ops.signatures import Operand
 
 _COMBINERS = {"add": np.add, "multiply": np.multiply}
+
+
+def _contiguous_clone(input: Tensor) -> Tensor:
+    return input.clone(memory_format=contiguous_format)
 
 
 def zeroed_at(grad: Array, places: Any) -> Array:
@@ -126,9 +132,8 @@ def scatter(
     >>> torch.scatter(torch.zeros(3), 0, torch.tensor([2]), 7)
     tensor([0., 0., 7.])
     """
-    return into(
-        out, scatter_(input.clone(), dim, index, src, value=value, reduce=reduce), "scatter"
-    )
+    result = scatter_(_contiguous_clone(input), dim, index, src, value=value, reduce=reduce)
+    return into(out, result, "scatter")
 
 
 @write(input=lambda grad: grad, src=_to_the_source)
@@ -149,11 +154,15 @@ def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor, *, out: Out
     >>> torch.scatter_add(torch.zeros(2), 0, torch.tensor([1, 1]), torch.ones(2))
     tensor([0., 2.])
     """
-    return into(out, scatter_add_(input.clone(), dim, index, src), "scatter_add")
+    return into(out, scatter_add_(_contiguous_clone(input), dim, index, src), "scatter_add")
 
 
 def _slices(values: Array, dim: int, index: Array) -> Any:
     return np.atleast_1d(values)[slices_at(index, dim, values.ndim)]
+
+
+def _but_for_slices(grad: Array, dim: int, index: Array) -> Array:
+    return zeroed_at(grad, slices_at(index, dim, grad.ndim))
 
 
 @write(
@@ -197,10 +206,12 @@ def index_add(
     >>> torch.index_add(torch.zeros(2), 0, torch.tensor([1, 1]), torch.ones(2))
     tensor([0., 2.])
     """
-    return into(out, index_add_(input.clone(), dim, index, source, alpha=alpha), "index_add")
+    return into(
+        out, index_add_(_contiguous_clone(input), dim, index, source, alpha=alpha), "index_add"
+    )
 
 
-@composite
+@write(input=_but_for_slices, value=lambda grad, dim, index: _slices(grad, dim, np.unique(index)))
 def index_fill_(input: Tensor, dim: int, index: Tensor, value: Operand) -> Tensor:
     """Set the slices at these positions along `dim` to `value`. In place.
 
@@ -208,7 +219,10 @@ def index_fill_(input: Tensor, dim: int, index: Tensor, value: Operand) -> Tenso
     tensor([7., 0., 7.])
     """
     refusals.require_index("index_fill_", index)
-    (input.movedim(dim, 0) if input.ndim else input[None])[index] = value
+    if index.ndim > 1:
+        raise RuntimeError("Index has to be a vector/scalar")
+    filling = one_value("index_fill_", value, input.dtype)
+    (input.data.movedim(dim, 0) if input.ndim else input.data[None])[index] = fresh(filling)
     return input
 
 
@@ -222,7 +236,10 @@ def index_fill(input: Tensor, dim: int, index: Tensor, value: Operand) -> Tensor
     return index_fill_(input.clone(), dim, index, value)
 
 
-@composite
+@write(
+    input=_but_for_slices,
+    source=lambda grad, dim, index, source_shape: _slices(grad, dim, index).reshape(source_shape),
+)
 def index_copy_(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
     """Overwrite slice `index[i]` along `dim` with slice i of `source`. In place.
 
@@ -230,7 +247,9 @@ def index_copy_(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tenso
     tensor([8., 0., 7.])
     """
     check_positions("index_copy_", input, dim, index, IndexError)
-    target, slices = (x.movedim(dim, 0) if x.ndim else x[None] for x in (input, source))
+    overlap.refuse_expanded(input)
+    overlap.refuse_any_overlap(input, source)
+    target, slices = (x.movedim(dim, 0) if x.ndim else x[None] for x in (input.data, source))
     if len(slices) != index.numel():
         raise IndexError(
             f"index_copy_(): Number of indices ({index.numel()}) should be equal to "
@@ -251,10 +270,16 @@ def index_copy(
     >>> torch.index_copy(torch.zeros(2), 0, torch.tensor([1]), torch.tensor([7.0]))
     tensor([0., 7.])
     """
-    return into(out, index_copy_(input.clone(), dim, index, source), "index_copy")
+    return into(out, index_copy_(_contiguous_clone(input), dim, index, source), "index_copy")
 
 
-@composite
+def _to_the_first(grad: Array, mask: Array, source_shape: Shape) -> Array:
+    """A source gives its elements in reading order, and those left over have no gradient."""
+    used = grad[np.broadcast_to(mask, grad.shape)]
+    return np.pad(used, (0, math.prod(source_shape) - len(used))).reshape(source_shape)
+
+
+@write(input=lambda grad, mask: np.where(mask, 0, grad), source=_to_the_first)
 def masked_scatter_(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     """The reverse of `masked_select`: fill from `source` where `mask` is True. In place.
 
@@ -263,11 +288,12 @@ def masked_scatter_(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     """
     refusals.require_mask("masked_scatter_", mask)
     refusals.require_same_dtype("masked_scatter_", input, source)
+    overlap.refuse_expanded(input)
     chosen = mask.expand(input.shape)
     count = int(chosen.sum())
     if source.numel() < count:
         raise RuntimeError("Number of elements of source < number of ones in mask")
-    input[None][chosen[None]] = source.reshape(-1)[:count]
+    input.data[None][chosen[None]] = source.reshape(-1)[:count]
     return input
 
 
@@ -279,4 +305,4 @@ def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     tensor([0., 7.])
     """
     stretched = input.expand(broadcast(mask.shape, input.shape))
-    return masked_scatter_(stretched.clone(memory_format=contiguous_format), mask, source)
+    return masked_scatter_(_contiguous_clone(stretched), mask, source)

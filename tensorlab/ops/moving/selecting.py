@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from tensorlab.core import dtypes, errors
+from tensorlab.core import dtypes, errors, layouts
 from tensorlab.core.arguments import Sizes, wrap_dim
 from tensorlab.core.broadcasting import broadcast
 from tensorlab.core.devices import META
@@ -179,8 +180,9 @@ def unravel_index(indices: Tensor, shape: Sizes) -> tuple[Tensor, ...]:
         raise TypeError(f"expected 'shape' sequence to only contain ints, but got {sizes}")
     if min(sizes, default=0) < 0:
         raise ValueError(f"'shape' cannot have negative values, but got {sizes}")
-    steps = zip(sizes, Geometry.contiguous(sizes).strides, strict=True)
-    return tuple(indices.long() // stride % size for size, stride in steps)
+    numbers = partial(indices.new_tensor, dtype=dtypes.int64)
+    steps = indices[..., None] // numbers(Geometry.contiguous(sizes).strides)
+    return (steps % numbers(sizes)).unbind(-1)
 
 
 def _to_the_masked(grad: Array, input: Array, mask: Array) -> Array:
@@ -226,7 +228,8 @@ def nonzero(input: Tensor, *, as_tuple: bool = False, out: Out = None) -> Any:
 
 @operation()
 def positions_of_nonzero(input: Tensor, *, out: Out = None) -> Tensor:
-    return deliver(np.argwhere(input._window()).astype(np.int64), out)
+    found = np.argwhere(input._window()).astype(np.int64)
+    return deliver(found, out, layouts.packed(found.shape, (0, 1)))  # stored column by column
 
 
 @composite

@@ -23,10 +23,10 @@ from tensorlab.core.layouts import (
     contiguous_format, preserve_format, strided,
 )
 from tensorlab.core.limits import finfo, iinfo
+from tensorlab.core.rules.left_out import why_missing as _why_missing
 from tensorlab.core.rules.promotion import can_cast, promote_types, result_type
 from tensorlab.core.size import Size
 from tensorlab.core.tensor import Tensor
-from tensorlab import omissions as _omissions
 from tensorlab.ops import methods as _methods  # noqa: F401 - importing it gives Tensor its methods
 from tensorlab import einops_support as _einops_support  # noqa: F401
 from tensorlab import pickles as _pickles  # noqa: F401 - and this tells pickle how to store them
@@ -136,7 +136,8 @@ if _typing.TYPE_CHECKING:
 
 def __getattr__(name: str) -> _typing.Any:
     if name not in _LAZY:
-        raise _omissions.missing_name(name)
+        why = _why_missing(name, "torch")
+        raise AttributeError(f"module 'tensorlab' has no attribute {name!r}. {why}")
     module = _importlib.import_module(f"tensorlab.{_LAZY[name]}")
     return module if _LAZY[name] == name else getattr(module, name)
 

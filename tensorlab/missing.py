@@ -1,4 +1,4 @@
-"""What a part of the library, such as `torch.nn`, says of a name that it leaves out."""
+"""What the library, or a part such as `torch.nn`, says of a name that it leaves out."""
 
 import sys
 from collections.abc import Callable
@@ -6,12 +6,12 @@ from typing import NoReturn
 
 from tensorlab.language import say
 
-PARTS = {"tensorlab"}
+_PARTS = {"tensorlab"}
 
 
 def explains_imports(module: str) -> None:
-    """Let `omissions` answer a failed import from this module with its `__getattr__`'s reason."""
-    PARTS.add(module)
+    """Answer a failed import from this module with its `__getattr__`'s reason."""
+    _PARTS.add(module)
     vars(sys.modules[module]).setdefault("__path__", [])  # Python asks only about packages
 
 
@@ -45,3 +45,20 @@ def explain_missing(module: str) -> Callable[[str], NoReturn]:
         raise AttributeError(f"module {module!r} has no attribute {name!r}. {why}")
 
     return refuse
+
+
+class _MissingModules:
+    """Python asks this last, so `import tensorlab.fft` and `from tensorlab import fft` say why."""
+
+    @staticmethod
+    def find_spec(fullname: str, path: object = None, target: object = None) -> None:
+        package, _, name = fullname.rpartition(".")
+        if package in _PARTS:
+            try:
+                getattr(sys.modules[package], name)
+            except AttributeError as error:
+                # Python would replace an error that has a `name` with its own "cannot import".
+                raise ModuleNotFoundError(*error.args) from None
+
+
+sys.meta_path.append(_MissingModules)

@@ -103,6 +103,6 @@ class AccumulateGrad(Node):
 
 
 @cache
-def node_class(name: str) -> type[Node]:
+def node_class(name: str, base: type[Node] = Node) -> Callable[..., Node]:
     """As in PyTorch, each kind of operation has a class of node, such as `MulBackward0`."""
-    return type(name, (Node,), {})
+    return type(name, (base,), {})

@@ -11,7 +11,7 @@ import numpy as np
 
 from tensorlab.autograd import history
 from tensorlab.autograd.engine import run_backward
-from tensorlab.autograd.graph import Edge, Node, Saved
+from tensorlab.autograd.graph import Edge, Node, Saved, node_class
 from tensorlab.autograd.mode import state
 from tensorlab.core.dtypes import Array
 from tensorlab.core.tensor import Tensor
@@ -60,11 +60,6 @@ class _Work:
             del self.derive
 
 
-@functools.cache
-def _joint_class(name: str) -> type[JointNode]:
-    return type(name, (JointNode,), {})
-
-
 def record(
     name: str,
     inputs: Sequence[Tensor],
@@ -73,7 +68,7 @@ def record(
     saved: Sequence[Saved],
 ) -> None:
     """Note that `results` came from `inputs`. A result that nothing used has a gradient of None."""
-    kind = _joint_class(name)
+    kind = node_class(name, JointNode)
     if len(results) == 1:
         history.set_node(results[0], kind(results[0], inputs, derive, saved))
         return

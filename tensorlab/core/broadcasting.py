@@ -33,10 +33,6 @@ def _clash(shapes: tuple[Shape, ...], second: Shape, dim: int, matrix_dims: int)
     )
 
 
-def _padded(shape: Shape, ndim: int) -> Shape:
-    return (1,) * (ndim - len(shape)) + tuple(shape)
-
-
 def undo_broadcast(values: Array, shape: Shape) -> Array:
     """Shrink `values` back to `shape`, adding up along every dimension that was stretched.
 
@@ -45,6 +41,7 @@ def undo_broadcast(values: Array, shape: Shape) -> Array:
     """
     if values.shape == shape:
         return values
-    stretched = tuple(dim for dim, size in enumerate(_padded(shape, values.ndim)) if size == 1)
+    padded = (1,) * (values.ndim - len(shape)) + tuple(shape)
+    stretched = tuple(dim for dim, size in enumerate(padded) if size == 1)
     total: Array = values.sum(axis=stretched, keepdims=True)
     return total.reshape(shape)

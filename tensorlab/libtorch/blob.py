@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from tensorlab.core.dtypes import float32
 from tensorlab.core.geometry import Geometry
 from tensorlab.core.storage import Storage
 from tensorlab.core.tensor import Tensor as CoreTensor
 from tensorlab.libtorch.handle import Tensor
-from tensorlab.libtorch.options import kFloat, split_options
+from tensorlab.libtorch.options import split_options
 
 
 def from_blob(data: Any, sizes: Sequence[int], *arguments: Any, **keywords: Any) -> Tensor:
@@ -53,7 +54,7 @@ def _bytes_of(data: Any) -> memoryview:
 def _borrow(
     memory: memoryview,
     geometry: Geometry,
-    dtype: Any = kFloat,
+    dtype: Any = float32,
     device: Any = "cpu",
     requires_grad: bool = False,
 ) -> CoreTensor:

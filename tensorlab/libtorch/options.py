@@ -2,20 +2,8 @@
 
 from typing import Any
 
-from tensorlab.core import dtypes
-from tensorlab.core.devices import CPU, Device
+from tensorlab.core.devices import Device
 from tensorlab.core.dtypes import DType
-
-kBool = dtypes.bool_
-kByte = kUInt8 = kU8 = dtypes.uint8
-kChar = kInt8 = kI8 = dtypes.int8
-kShort = kInt16 = kI16 = dtypes.int16
-kInt = kInt32 = kI32 = dtypes.int32
-kLong = kInt64 = kI64 = dtypes.int64
-kHalf = kFloat16 = kF16 = dtypes.float16
-kFloat = kFloat32 = kF32 = dtypes.float32
-kDouble = kFloat64 = kF64 = dtypes.float64
-kCPU = CPU
 
 
 class TensorOptions:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from tensorlab.core.dtypes import Array
-from tensorlab.torch7.notation import WHOLE, Notation, choose, matrices
+from tensorlab.torch7.printing import WHOLE, Notation, arranged, choose
 
 
 class _CppNotation(Notation):
@@ -32,15 +32,7 @@ def lines(values: Array) -> list[str]:
         return []
     if values.ndim == 0:
         return [_shortest(values.item())]
-    if values.ndim == 1:
-        notation = _notation(values)
-        return notation.scale_lines() + [notation.write(value) for value in values.tolist()]
-    if values.ndim == 2:
-        return _matrix(values, indent="")
-    result = []
-    for heading, matrix in matrices(values):
-        result += ["", heading, *_matrix(matrix, indent=" ")]
-    return result[1:]
+    return arranged(values, _notation(values), _matrix)
 
 
 def _notation(values: Array) -> Notation:
@@ -48,23 +40,22 @@ def _notation(values: Array) -> Notation:
     return _CppNotation("g" if style == WHOLE else style, width, scale)
 
 
-def _matrix(values: Array, indent: str) -> list[str]:
+def _matrix(values: Array, _of_the_block: Notation, indent: str) -> list[str]:
     notation = _notation(values)  # of this matrix alone, where Torch7 has one for the whole tensor
-    count, per_line = values.shape[1], notation.columns(len(indent))
-    if count <= per_line:
+    strips = notation.strips(values, indent)
+    if len(strips) == 1:
         return _rows(values, notation, indent)
     result = []
-    for first in range(0, count, per_line):
-        top, *rest = _rows(values[:, first : first + per_line], notation, indent)
-        # No newline follows the heading.
-        result += ["", f"Columns {first + 1} to {min(first + per_line, count)}{indent}{top}", *rest]
+    for heading, strip in strips.items():
+        top, *rest = _rows(strip, notation, indent)
+        result += ["", heading + indent + top, *rest]  # no newline follows the heading
     return result[1:]
 
 
 def _rows(values: Array, notation: Notation, indent: str) -> list[str]:
     """The first row misses the indent that the others get, and so stands out to the left."""
     scale = notation.scale_lines()
-    top, *rest = (" ".join(map(notation.write, row)) for row in values.tolist())
+    top, *rest = notation.rows(values)
     if scale:
         return [*scale, indent + top, *(f"{indent} {row}" for row in rest)]
     return [top, *(indent + row for row in rest)]

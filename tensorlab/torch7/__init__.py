@@ -21,6 +21,7 @@ from tensorlab.torch7.classes import (
     type,
     typename,
 )
+from tensorlab.torch7.cmdline import CmdLine
 from tensorlab.torch7.files.fields import FormatError
 from tensorlab.torch7.files.file import File
 from tensorlab.torch7.files.kinds import DiskFile, MemoryFile, PipeFile
@@ -81,16 +82,14 @@ from tensorlab.torch7.maths.reductions import (
 )
 from tensorlab.torch7.maths.sampling import (
     bernoulli,
-    initialSeed,
-    manualSeed,
     normal,
     rand,
     randn,
     random,
     randperm,
-    seed,
     uniform,
 )
+from tensorlab.torch7.sampling import initialSeed, manualSeed, seed
 from tensorlab.torch7.storage import (
     ByteStorage,
     CharStorage,
@@ -112,9 +111,8 @@ from tensorlab.torch7.tensor import (
     ShortTensor,
     fromTensorlab,
 )
-from tensorlab.torch7.utilities.cmdline import CmdLine
-from tensorlab.torch7.utilities.tester import Tester, TestSuite
-from tensorlab.torch7.utilities.timer import Timer
+from tensorlab.torch7.tester import Tester, TestSuite
+from tensorlab.torch7.timer import Timer
 
 __all__ = [
     "ByteStorage",

@@ -54,3 +54,6 @@ class Generator:
         normals = np.append(self._spare_normal, fresh)
         self._spare_normal = normals[count:].copy()
         return normals[:count] * std + mean
+
+
+_SHARED = Generator()  # for every call that is given no generator

@@ -16,8 +16,7 @@ class Indexing(Views):
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, BaseTensor):
             return self._holding(self._values()[self._mask(key)])
-        geometry = self._locate(key)
-        return self._view_or_number(geometry) if self.dim() else self._view(geometry)
+        return self._view_or_number(self._locate(key))
 
     def __setitem__(self, key: Any, value: Any) -> None:
         if isinstance(key, BaseTensor):
@@ -48,10 +47,8 @@ class Indexing(Views):
             match part:
                 case []:
                     continue
-                case [only]:
-                    geometry = geometry.narrow(dim, *self._span(dim, only, only))
-                case [first, last]:
-                    geometry = geometry.narrow(dim, *self._span(dim, first, last))
+                case [_] | [_, _]:
+                    geometry = geometry.narrow(dim, *self._span(dim, part[0], part[-1]))
                 case slice() | [*_]:
                     raise TypeError("a range is (first, last), with both included, or () for all")
                 case _:

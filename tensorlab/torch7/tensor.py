@@ -1,5 +1,6 @@
 """Torch7's eight tensor types, with their maths as methods and operators."""
 
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +11,15 @@ from tensorlab.torch7.base import TENSOR_TYPES, BaseTensor, tensor_type
 from tensorlab.torch7.indexing import Indexing
 from tensorlab.torch7.maths import making, pointwise, products, reductions, sampling
 from tensorlab.torch7.scalars import Number
+
+
+def _conversion(name: str) -> Callable[["Tensor"], Any]:
+    def convert(self: "Tensor") -> Any:
+        return self.type(f"torch.{name}Tensor")
+
+    convert.__name__, convert.__qualname__ = name.lower(), f"Tensor.{name.lower()}"
+    convert.__doc__ = f"This tensor if it is a {name}Tensor, and otherwise a converted copy."
+    return convert
 
 
 class Tensor(Indexing):
@@ -103,29 +113,14 @@ class Tensor(Indexing):
         """Convert to the type of another tensor."""
         return self.type(other.type())
 
-    def byte(self) -> Any:
-        return self.type("torch.ByteTensor")
-
-    def char(self) -> Any:
-        return self.type("torch.CharTensor")
-
-    def short(self) -> Any:
-        return self.type("torch.ShortTensor")
-
-    def int(self) -> Any:
-        return self.type("torch.IntTensor")
-
-    def long(self) -> Any:
-        return self.type("torch.LongTensor")
-
-    def half(self) -> Any:
-        return self.type("torch.HalfTensor")
-
-    def float(self) -> Any:
-        return self.type("torch.FloatTensor")
-
-    def double(self) -> Any:
-        return self.type("torch.DoubleTensor")
+    byte = _conversion("Byte")
+    char = _conversion("Char")
+    short = _conversion("Short")
+    int = _conversion("Int")
+    long = _conversion("Long")
+    half = _conversion("Half")
+    float = _conversion("Float")
+    double = _conversion("Double")
 
 
 class ByteTensor(Tensor):

@@ -29,7 +29,7 @@ class Views(BaseTensor):
 
     def _view_or_number(self, geometry: Geometry) -> Any:
         """There are no scalar tensors: what has lost its last dimension is a number."""
-        if geometry.shape:
+        if geometry.shape or not self.dim():
             return self._view(geometry)
         return self._as_core()._storage.data[geometry.offset].item()
 
@@ -124,9 +124,5 @@ class Views(BaseTensor):
 
     def squeeze(self, dimension: Number | None = None) -> Any:
         """A view without the dimensions of size 1, or just this one; a number if none is left."""
-        dims = range(self.dim()) if dimension is None else [self._dimension(dimension)]
-        geometry = self._geometry
-        for dim in reversed(dims):
-            if geometry.shape[dim] == 1:
-                geometry = geometry.select(dim, 0)
-        return self._view_or_number(geometry) if self.dim() else self._view(geometry)
+        dims = None if dimension is None else [self._dimension(dimension)]
+        return self._view_or_number(self._geometry.squeeze(dims))

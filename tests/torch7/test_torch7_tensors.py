@@ -1,5 +1,6 @@
 """Torch7's tensors: what the recorded programs leave out."""
 
+import inspect
 import subprocess
 import sys
 
@@ -241,3 +242,11 @@ def test_views_are_functions_too():
     x = torch.IntTensor([[1, 2, 3]])
     assert torch.squeeze(x).isSetTo(torch.view(x, 3))
     assert torch.totable(torch.expand(torch.permute(x, 2, 1), 3, 2)) == [[1, 1], [2, 2], [3, 3]]
+
+
+def test_help_offers_no_keyword_that_is_refused():
+    x = torch.ones(2)
+    assert list(inspect.signature(x.sum).parameters) == ["dimension"]
+    for function in (torch.sum, torch.range, torch.sqrt, x.sum, x.norm, x.clamp):
+        assert str(inspect.signature(function)).endswith(", /)")
+    assert "ByteTensor" in x.byte.__doc__

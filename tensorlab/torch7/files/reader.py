@@ -18,25 +18,24 @@ from tensorlab.torch7.files.look_alikes import OPENING_BYTES, mistaken_identity
 from tensorlab.torch7.files.tables import TDS_HASHES, TDS_VECTORS, ListTable, Nesting, Table
 from tensorlab.torch7.layout import times
 from tensorlab.torch7.scalars import to_text
-from tensorlab.torch7.storage import STORAGE_TYPES, Storage
+from tensorlab.torch7.storage import STORAGE_TYPES, Storage, storage_for
 
 _VERSION = re.compile(rb"V (\d{1,9})")
 _EXACT = 2**53  # a double holds every integer up to here
 
 
-class Reader:
+class Reader(Nesting):
     """Remembers each object by its index, so that what was shared comes back shared."""
 
     def __init__(self, file: Any, codec: Codec) -> None:
         self._file, self._codec = file, codec
         self._objects: dict[int, Any] = {}
-        self._nesting = Nesting()
         self._revisited: set[int] = set()
         self._finished: list[Any] = []
 
     def read(self) -> Any:
         """One object. A class that reads its own body may call this again from within."""
-        if self._nesting.objects:
+        if self._in_objects:
             return self._tagged(self._tag())
         self._fields = Fields(self._codec)
         self._finished.clear()
@@ -93,10 +92,10 @@ class Reader:
     def _inside(self, container: object, index: int | None) -> Iterator[None]:
         """Register a container before its contents are read, since they may refer to it."""
         is_table = isinstance(container, Table)
-        if excess := self._nesting.excess(is_table):
+        if excess := self._excess(is_table):
             raise self._fields.error(excess)
         self._remember(container, index)
-        with self._nesting.deeper(is_table):
+        with self._deeper(is_table):
             yield
 
     def _knows(self, index: int) -> bool:
@@ -159,12 +158,11 @@ class Reader:
 
     def _object(self, index: int) -> Any:
         version, name = self._version_and_name()
-        for kind in STORAGE_TYPES.values():
-            if kind._typename == name:
+        for dtype, kind in STORAGE_TYPES.items():
+            if name == kind._typename:
                 return self._storage(kind, index)
-        for tensor_kind in TENSOR_TYPES.values():
-            if tensor_kind._typename == name:
-                return self._tensor(tensor_kind(), index)
+            if name == TENSOR_TYPES[dtype]._typename:
+                return self._tensor(TENSOR_TYPES[dtype](), index)
         cls = REGISTERED.get(name)
         instance: Any = UnknownObject(name, version) if cls is None else object.__new__(cls)
         fields = instance.fields if cls is None else vars(instance)
@@ -211,7 +209,7 @@ class Reader:
     def _storage(self, kind: type[Storage], index: int) -> Storage:
         count = self._fields.count(LONG, "a storage's size")
         data = self._fields.array(kind._dtype, count, f"a storage of {count} elements")
-        storage = kind.__new__(kind)._adopt(CoreStorage(data))
+        storage = storage_for(CoreStorage(data))
         self._remember(storage, index)
         return storage
 

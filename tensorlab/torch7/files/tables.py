@@ -25,27 +25,26 @@ class ListTable(list[Any]):
 
 
 class Nesting:
-    """Counts the levels around what is being read or written."""
+    """What a reader and a writer share: a count of the levels around the present object."""
 
-    def __init__(self) -> None:
-        self.tables = self.objects = 0  # the tables are those since the last object
+    _in_tables = _in_objects = 0  # the tables are those since the last object
 
-    def excess(self, is_table: bool) -> str:
+    def _excess(self, is_table: bool) -> str:
         """Why one more level would be too many, if it would."""
-        if is_table and self.tables >= MOST_TABLES:
+        if is_table and self._in_tables >= MOST_TABLES:
             return f"tables are nested more than {MOST_TABLES} levels deep"
-        if not is_table and self.objects >= MOST_OBJECTS:
+        if not is_table and self._in_objects >= MOST_OBJECTS:
             return f"objects are nested more than {MOST_OBJECTS} levels deep"
         return ""
 
     @contextmanager
-    def deeper(self, is_table: bool) -> Iterator[None]:
+    def _deeper(self, is_table: bool) -> Iterator[None]:
         """Each level brings its own room on Python's stack, so only our limits end a descent."""
-        tables, objects, room = self.tables, self.objects, sys.getrecursionlimit()
-        self.tables, self.objects = (tables + 1, objects) if is_table else (0, objects + 1)
+        tables, objects, room = self._in_tables, self._in_objects, sys.getrecursionlimit()
+        self._in_tables, self._in_objects = (tables + 1, objects) if is_table else (0, objects + 1)
         sys.setrecursionlimit(room + FRAMES_FOR_A_LEVEL)
         try:
             yield
         finally:
-            self.tables, self.objects = tables, objects
+            self._in_tables, self._in_objects = tables, objects
             sys.setrecursionlimit(room)

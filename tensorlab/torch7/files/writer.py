@@ -14,14 +14,13 @@ from tensorlab.torch7.scalars import DType, is_number, to_bytes
 from tensorlab.torch7.storage import Storage
 
 
-class Writer:
+class Writer(Nesting):
     """Gives each object an index, and writes only that when it meets the object again."""
 
     def __init__(self, file: Any, codec: Codec) -> None:
         self._file, self._codec = file, codec
         self._indices: dict[int, int] = {}
         self._written: list[object] = []  # kept alive, so that no later object takes their id
-        self._nesting = Nesting()
 
     def write(self, value: Any) -> None:
         tag = _tag_for(value)
@@ -48,20 +47,22 @@ class Writer:
 
     def _introduce(self, value: object) -> bool:
         """Write the value's index, and say whether its contents must follow."""
-        if self._file.isReferenced() and id(value) in self._indices:
-            self._numbers(INT, self._indices[id(value)])
+        is_referenced, index = self._file.isReferenced(), self._indices.get(id(value))
+        # In a file that was pickled or copied, the ids are those of other objects.
+        if is_referenced and index and self._written[index - 1] is value:
+            self._numbers(INT, index)
             return False
-        self._written.append(value if self._file.isReferenced() else None)
-        if self._file.isReferenced():
+        self._written.append(value if is_referenced else None)
+        if is_referenced:
             self._indices[id(value)] = len(self._written)
         self._numbers(INT, len(self._written))
         return True
 
     def _contents(self, tag: Tag, value: Any) -> None:
-        excess = self._nesting.excess(tag == Tag.TABLE)
+        excess = self._excess(tag == Tag.TABLE)
         if excess and not isinstance(value, Storage):
             raise ValueError(excess)
-        with self._nesting.deeper(tag == Tag.TABLE):
+        with self._deeper(tag == Tag.TABLE):
             if tag == Tag.TABLE:
                 self._table(value if isinstance(value, dict) else dict(enumerate(value, 1)))
             elif tag == Tag.OBJECT:

@@ -8,8 +8,8 @@ import numpy as np
 from tensorlab.core import dtypes
 from tensorlab.core.storage import refuse_absurd_size
 from tensorlab.torch7.base import BaseTensor
-from tensorlab.torch7.forms import EVERY_TYPE, FLOATS, operation
 from tensorlab.torch7.layout import from_sizes, sizes_in, times
+from tensorlab.torch7.maths.forms import EVERY_TYPE, FLOATS, operation
 from tensorlab.torch7.scalars import Array, Number
 
 

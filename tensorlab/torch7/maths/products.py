@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from tensorlab.torch7.base import BaseTensor
-from tensorlab.torch7.forms import operation
 from tensorlab.torch7.layout import times
+from tensorlab.torch7.maths.forms import operation
 from tensorlab.torch7.maths.pointwise import beside
 from tensorlab.torch7.maths.reductions import widened
 from tensorlab.torch7.scalars import Array

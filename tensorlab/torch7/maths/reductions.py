@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tensorlab.torch7.base import BaseTensor
-from tensorlab.torch7.forms import FLOATS, operation
+from tensorlab.torch7.maths.forms import FLOATS, operation
 from tensorlab.torch7.scalars import Array, Number, cast
 
 _WHOLE_OR_ALONG = ("tensor -> number", "tensor number")

@@ -1,1 +1,1 @@
-"""What Torch7 has besides tensors and classes: command lines, tests and a timer."""
+"""What the tester and the classes lean on: Lua's patterns, and deep comparison."""

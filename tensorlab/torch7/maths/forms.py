@@ -5,6 +5,7 @@ in place. Only the kinds of the arguments tell them apart, so each operation lis
 """
 
 import functools
+import inspect
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -48,8 +49,9 @@ class Operation:
     results: int
 
     def __post_init__(self) -> None:
+        self.compute.__signature__ = _by_position(self.compute)  # type: ignore[attr-defined]
         functools.update_wrapper(self, self.compute)
-        self.name = self.compute.__name__.rstrip("_")
+        self.name = self.compute.__name__
         self._patterns = {_pattern(text): "->" not in text for text in self.signatures}
 
     def __call__(self, *arguments: Any) -> Any:
@@ -118,6 +120,16 @@ def operation(
 ) -> Callable[[Callable[..., Any]], Operation]:
     """Define an operation. With `converts`, its values are cast to the type of the result."""
     return lambda compute: Operation(compute, signatures, types, in_place, converts, results)
+
+
+def _by_position(function: Callable[..., Any]) -> inspect.Signature:
+    """What `?` shows. Lua has no keyword arguments, and so no form takes any."""
+    return inspect.Signature(
+        [
+            each.replace(kind=each.POSITIONAL_ONLY) if each.kind != each.VAR_POSITIONAL else each
+            for each in inspect.signature(function).parameters.values()
+        ]
+    )
 
 
 def _kind(argument: object) -> str:

@@ -2,10 +2,9 @@
 
 import typer
 
-from tensorlab.cli import explaining, learning, quizzing, teaching
+from tensorlab.cli import explaining, learning, teaching
 
 app = typer.Typer(help="Learn what a tensor is.", no_args_is_help=True, add_completion=False)
 app.add_typer(learning.commands)
 app.add_typer(explaining.commands)
 app.add_typer(teaching.commands)
-app.add_typer(quizzing.commands)

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 import typer
 from typer import echo
 
+INTERRUPTED = 130  # as a shell reports Ctrl+C
+
 
 @contextmanager
 def errors_in_one_line() -> Iterator[None]:

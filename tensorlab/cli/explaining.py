@@ -7,11 +7,9 @@ from typing import Annotated
 import typer
 from typer import Argument, Option, echo
 
-from tensorlab.cli.errors import errors_in_one_line
+from tensorlab.cli.errors import INTERRUPTED, errors_in_one_line
 from tensorlab.inspection.observing.scripts import trace_script
 from tensorlab.language import say
-
-INTERRUPTED = 130  # as a shell reports Ctrl+C
 
 commands = typer.Typer()
 

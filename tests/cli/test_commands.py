@@ -3,18 +3,14 @@
 import os
 
 import pytest
-from typer.testing import CliRunner
 
 from tensorlab import cli
 from tensorlab.course import copies, exercises
 from tensorlab.course.launcher import LIVE_WIDGET, keep_stills
 from tests.support.classroom import grade, read_files, write_files
+from tests.support.commands import tensorlab
 
 START, SLICING, VIEWS = (copies.find_lesson(number).name for number in (0, 4, 5))
-
-
-def tensorlab(*arguments):
-    return CliRunner().invoke(cli.app, [str(argument) for argument in arguments])
 
 
 @pytest.fixture
@@ -54,7 +50,7 @@ def test_nothing_is_overwritten_whatever_it_holds(folder, tmp_path, options):
     mine = {START: b"", SLICING: b"\xff not a notebook", "demo.ipynb/inside": b"a folder"}
     write_files(folder, mine)
     (folder / VIEWS).symlink_to(tmp_path / "nowhere")
-    assert tensorlab("lessons", folder, *options).exit_code == 0
+    tensorlab("lessons", folder, *options)
     assert mine.items() <= read_files(folder).items()
     assert not (tmp_path / "nowhere").exists()
 
@@ -125,14 +121,15 @@ def test_saving_drops_only_the_widgets_that_have_a_still():
         ("grade class.zip --out out", "the zip cannot be read"),
         ("grade in --out out --zip-encoding klingon", "klingon"),
         ("grade in --out out --column Week3", "needs --roster"),
+        ("grade in --out out --roster r.csv --column Quiz", "these: Quiz (7), Quiz (8)"),
+        ("grade in --out out --roster r.csv --lesson 4", "04 (1), tensorlab 04 (2)"),
         ("grade in --out out --exercises broken.py", "broken.py"),
         ("handout broken.py", "broken.py"),
     ],
 )
 def test_bad_input_is_named_and_nothing_is_written(tmp_path, monkeypatch, arguments, cause):
     files = {"in/notes.txt": b"{}", "class.zip": b"?", "broken.py": b"1 / 0"}
+    files["r.csv"] = b"id,Quiz (7),Quiz (8),tensorlab 04 (1),tensorlab 04 (2)\n1\n"
     monkeypatch.chdir(write_files(tmp_path, files))
-    result = tensorlab(*arguments.split())
-    assert result.exit_code == 1
-    assert cause in result.stderr
+    assert cause in tensorlab(*arguments.split(), status=1).stderr
     assert read_files(tmp_path) == files

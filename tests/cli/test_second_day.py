@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 from jupyter_client.kernelspec import KernelSpecManager
-from typer.testing import CliRunner
 
 from tensorlab import cli, language
 from tensorlab.course import check, copies, launcher
@@ -15,16 +14,11 @@ from tensorlab.course.catalogue import lessons
 from tensorlab.course.memory import journal
 from tensorlab_widgets import check as card_for
 from tensorlab_widgets.cards import start_afresh
+from tests.support.commands import tensorlab
 
 SAMPLES = Path(__file__).parents[1] / "course" / "memory"
 UNTOUCHED, WORKED_ON = (SAMPLES / f"released-{state}.json" for state in ("untouched", "worked-on"))
 START, SLICING = (copies.find_lesson(number).name for number in (0, 4))
-
-
-def tensorlab(*arguments):
-    result = CliRunner().invoke(cli.app, [str(argument) for argument in arguments])
-    assert result.exit_code == 0, result.output
-    return result.output
 
 
 @pytest.fixture
@@ -71,9 +65,9 @@ def listed_under(heading, output):
 def test_a_lesson_from_the_first_release_is_renewed_if_never_edited(folder, change):
     (folder / START).write_bytes(UNTOUCHED.read_bytes())
     edit(folder / START, change)
-    assert listed_under("Renewed", tensorlab("lessons", folder)) == [START]
+    assert listed_under("Renewed", tensorlab("lessons", folder).output) == [START]
     assert "start_afresh" in (folder / START).read_text("utf-8")
-    assert "Renewed" not in tensorlab("lessons", folder)
+    assert "Renewed" not in tensorlab("lessons", folder).output
 
 
 @pytest.mark.parametrize(
@@ -91,19 +85,19 @@ def test_any_edit_keeps_a_lesson_and_the_learner_is_told(folder, change):
     (folder / START).write_bytes(UNTOUCHED.read_bytes())
     edit(folder / START, change)
     before = (folder / START).read_bytes()
-    assert listed_under("Kept as you edited", tensorlab("lessons", folder)) == [START]
+    assert listed_under("Kept as you edited", tensorlab("lessons", folder).output) == [START]
     assert (folder / START).read_bytes() == before
 
 
 def test_work_saved_with_the_first_release_counts_and_outlives_its_outputs(folder):
     (folder / START).write_bytes(WORKED_ON.read_bytes())
-    lines = tensorlab("progress", folder).splitlines()
+    lines = tensorlab("progress", folder).output.splitlines()
     assert lines[0] == "00 Start here  1 of 2"
     assert len(lines) == len(list(lessons()))
     assert [path.name for path in folder.iterdir()] == [START]
     tensorlab("lessons", folder)
     (folder / START).unlink()
-    assert tensorlab("progress", folder).startswith("00 Start here  1 of 2\n")
+    assert tensorlab("progress", folder).output.startswith("00 Start here  1 of 2\n")
 
 
 def test_a_saved_card_counts_in_any_language(folder):
@@ -111,7 +105,7 @@ def test_a_saved_card_counts_in_any_language(folder):
         forms = card_for(add_ten=lambda x: x + 10)._repr_mimebundle_() | {"text/plain": "正确"}
     cell = {"cell_type": "code", "source": "", "outputs": [{"data": forms}]}
     (folder / "mine.ipynb").write_text(json.dumps({"cells": [cell]}))
-    assert tensorlab("progress", folder).startswith("00 Start here  1 of 2\n")
+    assert tensorlab("progress", folder).output.startswith("00 Start here  1 of 2\n")
 
 
 def test_a_new_language_renews_untouched_lessons_only_and_is_remembered(folder, monkeypatch):
@@ -127,7 +121,7 @@ def test_a_new_language_renews_untouched_lessons_only_and_is_remembered(folder, 
         assert (language.of_folder(folder), (folder / SLICING).read_bytes()) == ("zh", mine)
     tensorlab("lessons", folder, "--language", "en")
     assert load(folder / START)["cells"][0]["source"][0].startswith("# 00 · Start here")
-    assert "04 Indexing and slicing  1 of 8" in tensorlab("progress", folder)
+    assert "04 Indexing and slicing  1 of 8" in tensorlab("progress", folder).output
 
 
 def in_capitals_unless_english(notebook, code):
@@ -138,7 +132,7 @@ def in_capitals_unless_english(notebook, code):
 
 def test_a_worked_edition_stays_worked(folder):
     tensorlab("lessons", folder, "--solutions")
-    assert "Renewed" not in tensorlab("lessons", folder)
+    assert "Renewed" not in tensorlab("lessons", folder).output
     assert "return x + 10" in (folder / START).read_text("utf-8")
 
 
@@ -159,7 +153,7 @@ def test_lab_opens_a_read_only_folder(folder, monkeypatch, opened):
         raise PermissionError
 
     monkeypatch.setattr(copies, "mark", refuse)
-    assert "read-only" in tensorlab("lab", folder)
+    assert "read-only" in tensorlab("lab", folder).output
     assert opened == [START]
 
 
@@ -190,6 +184,5 @@ def test_the_kernel_is_our_interpreter_whatever_the_user_has_installed(tmp_path,
 )
 def test_bad_input_is_named_and_nothing_is_written(tmp_path, monkeypatch, arguments, cause):
     monkeypatch.chdir(tmp_path)
-    result = CliRunner().invoke(cli.app, arguments.split())
-    assert (result.exit_code, cause in result.stderr) == (1, True)
+    assert cause in tensorlab(*arguments.split(), status=1).stderr
     assert list(tmp_path.iterdir()) == []

@@ -3,7 +3,7 @@
 import itertools
 import shutil
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from tensorlab.course.grading.marking.feedback import write_feedback
 from tensorlab.course.grading.marking.gradebook import Gradebook
 from tensorlab.course.grading.marking.points import OVERRIDES_COLUMNS, POINTS_COLUMNS, Tables
 from tensorlab.course.grading.marking.report import report
-from tensorlab.course.grading.marking.upload import upload
+from tensorlab.course.grading.marking.upload import find_column, upload, usual_name
 from tensorlab.course.grading.store import FOLDER, Store, digest_of, replace_file
 from tensorlab.course.grading.verdicts import Judge, Painter
 from tensorlab.language import say
@@ -37,7 +37,7 @@ class BatchOptions:
     timeout: float = 30
     jobs: int = 1
     exercises: Path | None = None
-    lessons: Sequence[int] = field(default_factory=list)
+    lessons: Sequence[int] = ()
     roster: Path | None = None
     column: str | None = None
     points: Path | None = None
@@ -59,6 +59,8 @@ class Batch:
         if options.column and not options.roster:
             raise ValueError(say("--column names a column of the roster, so it needs --roster"))
         self.roster = read_roster(options.roster, options.csv_encoding) if options.roster else None
+        if self.roster and (options.column or options.lessons):  # else the marks give it its name
+            find_column(self.roster, options.column or usual_name(options.lessons))
 
         teachers_own = self._teachers_own()
         self.pile = Pile(scratch, options.zip_encoding, teachers_own)
@@ -78,7 +80,8 @@ class Batch:
         if not options.uncontained:
             self.sandbox = system_sandbox([options.handed_in, scratch, *teachers_own])
             prove(self.sandbox)
-        options.out.mkdir(parents=True, exist_ok=True)
+        for folder in (options.out / FEEDBACK, self.store.folder):
+            folder.mkdir(parents=True, exist_ok=True)
         for path in filter(Path.exists, (options.out / name for name in REPLACED)):
             path.open("a").close()  # fail now, and not after grading, if Excel has it open
 
@@ -110,7 +113,6 @@ class Batch:
             lessons=options.lessons,
             teachers_lessons={exercise.lesson for exercise in self.assignment.own},
             due=options.due,
-            roster=self.roster,
         )
         counts = say(
             "Notebooks: {notebooks}, unchanged since the last run: {recalled}. "
@@ -137,14 +139,8 @@ class Batch:
             "gradebook.csv": spreadsheets.gradebook(book),
         }
         if self.roster is not None:
-            made = upload(book, self.roster, self.options.column)
-            files["upload.csv"] = made.content
-            facts = {"column": made.column, "out_of": spreadsheets.as_text(made.out_of)}
-            told.append(
-                say("upload.csv adds the column “{column}”, out of {out_of}.", **facts)
-                if made.is_new
-                else say("upload.csv fills in the column “{column}”, out of {out_of}.", **facts)
-            )
+            files["upload.csv"], of_the_column = upload(book, self.roster, self.options.column)
+            told.append(of_the_column)
         if kept := self._keep_edited_gradebook():
             advice = say(
                 "You had edited gradebook.csv, so it is kept as {name}. "
@@ -159,7 +155,7 @@ class Batch:
         replace_file(self.store.folder / "gradebook", digest_of(out / "gradebook.csv").encode())
         write_feedback(book, self.store, out / FEEDBACK)
 
-        worth = ((name, self.worth.get(name, 1)) for name in book.exercises)
+        worth = ((name, book.worth[name]) for name in book.exercises)
         for name, content in (
             (POINTS, spreadsheets.as_csv(POINTS_COLUMNS, worth)),
             (OVERRIDES, spreadsheets.as_csv(OVERRIDES_COLUMNS, [])),

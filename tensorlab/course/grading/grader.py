@@ -52,7 +52,7 @@ class Grader:
     judge: Judge
     store: Store
     scratch: Path
-    on_graded: Callable[[], None] = lambda: None
+    on_graded: Callable[[], None]
     recalled: int = 0  # how many results were kept from an earlier run
     stop: Event = field(default_factory=Event)
 
@@ -63,7 +63,7 @@ class Grader:
         def finish_until_running(at_most: int) -> None:
             while len(running) > at_most:
                 for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
-                    self._finish(running.pop(future), future.exception())
+                    self._finish(running.pop(future), future)
 
         with ThreadPoolExecutor(at_once) as threads:
             try:
@@ -163,10 +163,9 @@ class Grader:
                     shutil.copyfile(path, own_files / place)
             job.sitting.sit(own_files)
 
-    def _finish(self, job: Job, error: BaseException | None) -> None:
+    def _finish(self, job: Job, sat: Future[None]) -> None:
         try:
-            if error is not None:
-                raise error
+            sat.result()  # raises whatever the sitting did
             grade = self.judge.grade(job.sitting, job.exercises)
         except Exception as failure:  # whatever one notebook has brought about, others are graded
             unfinished = phrase("grading could not finish: {error}")

@@ -57,6 +57,10 @@ class Grade:
     problems: list[Notice] = field(default_factory=list)
     flags: list[Notice] = field(default_factory=list)
 
+    def of(self, lesson: int) -> "Grade":
+        """That part of it which is on one lesson."""
+        return Grade([answer for answer in self.answers if answer.lesson == lesson])
+
     @property
     def lesson(self) -> int | None:
         return self.answers[0].lesson if self.answers else None
@@ -66,14 +70,17 @@ class Grade:
         return sum(answer.status == CORRECT for answer in self.answers)
 
     @property
+    def attempted(self) -> int:
+        return sum(answer.status != NOT_ATTEMPTED for answer in self.answers)
+
+    @property
     def total(self) -> int:
         return len(self.answers)
 
     @property
     def is_blank(self) -> bool:
         """Whether this is a lesson that shows no sign of work."""
-        statuses = {answer.status for answer in self.answers}
-        return statuses == {NOT_ATTEMPTED} and not self.notes
+        return bool(self.answers) and not self.attempted and not self.notes
 
     @property
     def notes(self) -> list[Notice]:

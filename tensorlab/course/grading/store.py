@@ -7,14 +7,14 @@ is ever out of date, and one that cannot be read is simply worked out again.
 import functools
 import hashlib
 import json
-import os
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from tensorlab.course.grading.containing.sandbox import own_packages
 from tensorlab.course.grading.results import Answer, Grade, Notice, Remarks
+from tensorlab.drafts import replacing
 
 FOLDER = ".graded"
 FORMAT = 1
@@ -22,13 +22,10 @@ FORMAT = 1
 
 def replace_file(path: Path, content: bytes) -> None:
     """Whenever the run is stopped, the file is whole: the old one, or the new."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.getpid()}.part")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    if path.is_symlink():  # results may lie among hand-ins, whose links are never followed
+        path.unlink()
+    with replacing(path) as file:
+        file.write(content)
 
 
 def digest_of(path: Path) -> str:
@@ -42,13 +39,9 @@ def _this_release() -> list[str]:
     return [digest_of(file) for file in files]
 
 
-@dataclass(frozen=True)
 class Store:
-    out: Path
-
-    @property
-    def folder(self) -> Path:
-        return self.out / FOLDER
+    def __init__(self, out: Path) -> None:
+        self.folder = out / FOLDER
 
     def key(self, causes: Iterable[object]) -> str:
         return hashlib.sha256(ascii([FORMAT, _this_release(), *causes]).encode()).hexdigest()

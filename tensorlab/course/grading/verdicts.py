@@ -118,7 +118,7 @@ class Judge:
                 if result.status != INCORRECT:
                     return Answer(exercise.name, exercise.lesson, result.status)
                 if languages:
-                    evidence = result.message.removeprefix(result.explanation).strip()
+                    evidence = replace(result, explanation="").message.strip()
                     texts = result.explanation[:LONGEST_TEXT], evidence[:LONGEST_TEXT]
                     diagnoses[code] = Remarks(*texts, self._draw(result))
         source = result.source[:LONGEST_TEXT]

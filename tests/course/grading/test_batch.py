@@ -9,16 +9,15 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from typer.testing import CliRunner
 
 from tensorlab import language
-from tensorlab.cli import app
 from tensorlab.course import catalogue, copies, exercises
 from tensorlab.course.grading.containing import sandbox
 from tensorlab.course.grading.marking.feedback import WORDS
 from tensorlab.course.grading.results import Answer, Remarks
 from tensorlab.course.grading.store import Store
 from tests.support.classroom import grade, notebook, read_csv, read_files, write_files, zipped
+from tests.support.commands import tensorlab
 
 pytestmark = pytest.mark.usefixtures("_sandbox")
 
@@ -110,12 +109,29 @@ def test_without_a_sandbox_nothing_runs_unless_the_teacher_says_so(tmp_path, mon
     ran = tmp_path / "ran"
     write_files(tmp_path / "in", {"a.ipynb": notebook(RIGHT, f"open({str(ran)!r}, 'w')")})
     command = ["grade", str(tmp_path / "in"), "--out", str(tmp_path / "out")]
-    refused = CliRunner().invoke(app, command)
-    assert (refused.exit_code, ran.exists(), (tmp_path / "out").exists()) == (1, False, False)
+    refused = tensorlab(*command, status=1)
+    assert (ran.exists(), (tmp_path / "out").exists()) == (False, False)
     assert "--uncontained" in refused.stderr
-    assert CliRunner().invoke(app, [*command, "--uncontained"]).exit_code == 0
+    tensorlab(*command, "--uncontained")
     assert ran.exists()
     assert read_csv(tmp_path / "out/gradebook.csv")[0]["points"] == "1"
+
+
+def test_what_would_stop_the_writing_is_refused_before_the_grading(tmp_path, monkeypatch):
+    files = {"in/1.ipynb": notebook(RIGHT), "r.csv": b"id,Quiz (7),Quiz (8)\n1", "b/feedback": b""}
+    monkeypatch.chdir(write_files(tmp_path, files))
+    two = tensorlab("grade", "in", "--out", "a", "--roster", "r.csv", "--column", "Quiz", status=1)
+    assert two.stderr == "Error: --column could mean any of these: Quiz (7), Quiz (8)\n"
+    assert "feedback" in tensorlab("grade", "in", "--out", "b", status=1).stderr
+    assert read_files(tmp_path) == files
+
+
+def test_a_link_among_the_results_is_replaced_and_not_followed(tmp_path):
+    write_files(tmp_path, {"mine.txt": b"mine", "out/feedback/.keep": b""})
+    (page := tmp_path / "out/feedback/a.html").symlink_to(tmp_path / "mine.txt")
+    grade(tmp_path, {"a.ipynb": notebook(lesson=None)})
+    assert "Feedback for a" in page.read_text()
+    assert (tmp_path / "mine.txt").read_text() == "mine"
 
 
 WEEK_3 = '''
@@ -138,7 +154,7 @@ def strides_of_a_tall_column():
 def test_the_students_notebook_runs_holds_no_solution_and_can_be_graded(tmp_path, monkeypatch):
     monkeypatch.setattr(catalogue, "loaded", {})
     (file := tmp_path / "week3.py").write_text(WEEK_3, encoding="utf-8")
-    assert CliRunner().invoke(app, ["handout", str(file)]).exit_code == 0
+    tensorlab("handout", file)
     blank = (tmp_path / "week3.ipynb").read_text(encoding="utf-8")
     nbformat.validate(nbformat.reads(blank, 4))
     assert "Return the top left" in blank
@@ -153,7 +169,7 @@ def test_the_students_notebook_runs_holds_no_solution_and_can_be_graded(tmp_path
     assert [graded.gradebook["a"][key] for key in ("points", "needs_a_look")] == ["2", ""]
 
     (tmp_path / "week3.ipynb").write_text("the teacher has added to it")
-    assert "week3-2.ipynb" in CliRunner().invoke(app, ["handout", str(file)]).stdout
+    assert "week3-2.ipynb" in tensorlab("handout", file).stdout
     assert (tmp_path / "week3.ipynb").read_text() == "the teacher has added to it"
 
 

@@ -150,18 +150,16 @@ class Pile:
 
     def _file_for(self, member: zipfile.ZipInfo) -> ListedFile:
         """A member under its true name. Many zips hold UTF-8 without saying so."""
-        if member.flag_bits & UTF8_NAME_FLAG:
-            return ListedFile(_tidy(member.orig_filename), None)
-        stored = member.orig_filename.encode("cp437")  # as zipfile assumed
-        for encoding in ("utf-8", self.zip_encoding):
-            with suppress(UnicodeDecodeError):
-                return ListedFile(
-                    _tidy((_unicode_path(member, stored) or stored).decode(encoding)), None
-                )
-        garbled = phrase("the file's name is not {encoding}: try --zip-encoding")
-        return ListedFile(
-            _tidy(member.orig_filename), None, note(garbled, encoding=self.zip_encoding)
-        )
+        file = ListedFile(_tidy(member.orig_filename), None)
+        if not member.flag_bits & UTF8_NAME_FLAG:
+            stored = member.orig_filename.encode("cp437")  # as zipfile assumed
+            name = _unicode_path(member, stored) or stored
+            for encoding in ("utf-8", self.zip_encoding):
+                with suppress(UnicodeDecodeError):
+                    return ListedFile(_tidy(name.decode(encoding)), None)
+            garbled = phrase("the file's name is not {encoding}: try --zip-encoding")
+            file.problem = note(garbled, encoding=self.zip_encoding)
+        return file
 
     def _unpack(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo, file: ListedFile) -> None:
         path = self.scratch / uuid4().hex  # the zip has no say in where anything is written

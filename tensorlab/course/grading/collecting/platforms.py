@@ -103,13 +103,10 @@ def _blackboard(names: list[str]) -> Iterator[tuple[str, PlatformLabel]]:
     columns = zip(*(head[:-1] for head in heads), strict=False)
     title = len(list(itertools.takewhile(lambda words: len(set(words)) == 1, columns)))
     for match, head in zip(matches, heads, strict=True):
-        user = "_".join(head[title or -1 :])
+        user, file = "_".join(head[title or -1 :]), match["file"] or ""
         with suppress(ValueError):  # no such date
             when = datetime.strptime(match["when"], "%Y-%m-%d-%H-%M-%S")
-            yield (
-                match[0],
-                PlatformLabel(Platform.BLACKBOARD, user, file=match["file"] or "", when=when),
-            )
+            yield match[0], PlatformLabel(Platform.BLACKBOARD, user, file=file, when=when)
 
 
 def _brightspace(names: list[str]) -> Iterator[tuple[str, PlatformLabel]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tensorlab.course.grading.collecting.platforms import Platform
-from tensorlab.course.grading.collecting.tables import CsvTable, key, plain_id, read_table
+from tensorlab.course.grading.collecting.tables import CsvLine, CsvTable, key, plain_id, read_table
 from tensorlab.language import say
 
 # The columns by which each platform's export is known. The first holds the id of its downloads.
@@ -36,7 +36,8 @@ class Member:
     id: str
     name: str
     other_ids: tuple[str, ...]  # a login, a student number, an email address
-    row: list[str]
+    line: CsvLine
+    is_late: bool | None = None
 
 
 @dataclass
@@ -44,13 +45,6 @@ class Roster:
     platform: Platform | None
     table: CsvTable
     members: list[Member]
-
-    def says_late(self, member: Member) -> bool | None:
-        """Moodle's file names do not say, but its worksheet does: "Submitted - 2 hours late"."""
-        status = self.table.cell(member.row, "Status")
-        if self.platform is Platform.MOODLE and status.startswith("Submitted"):
-            return bool(re.search(r"\blate\b", status))
-        return None
 
 
 def read_roster(path: Path, encoding: str | None = None) -> Roster:
@@ -62,35 +56,39 @@ def read_roster(path: Path, encoding: str | None = None) -> Roster:
         (None, []),
     )
     members: dict[str, Member] = {}
-    for line, row in table.rows.items():
-        member = _member(table, row, platform, [*signs[:1], *IDS])
+    for line in table.lines:
+        member = _member(line, platform, [*signs[:1], *IDS])
         if member is None:
             continue
         if members.setdefault(member.id.casefold(), member).name != member.name:
-            raise table.error(line, say("two students have the id {id}", id=member.id))
+            raise line.error(say("two students have the id {id}", id=member.id))
         if members[member.id.casefold()] is not member and not member.other_ids:
             twins = say("two students are called {name}: add an `id` column", name=member.name)
-            raise table.error(line, twins)
+            raise line.error(twins)
     if not members:
         raise ValueError(say("{file} lists no student", file=path.name))
     return Roster(platform, table, list(members.values()))
 
 
-def _member(
-    table: CsvTable, row: list[str], platform: Platform | None, id_titles: list[str]
-) -> Member | None:
-    ids = [plain_id(table.cell(row, title)) for title in id_titles]
-    parts = table.cell(row, *FIRST_NAMES), table.cell(row, *LAST_NAMES)
-    name = table.cell(row, *NAMES) or " ".join(parts).strip()
+def _member(line: CsvLine, platform: Platform | None, id_titles: list[str]) -> Member | None:
+    ids = [plain_id(line.cell(title)) for title in id_titles]
+    parts = line.cell(*FIRST_NAMES), line.cell(*LAST_NAMES)
+    name = line.cell(*NAMES) or " ".join(parts).strip()
+    is_late = None
     match platform:
         case Platform.CANVAS if not ids[0] or name in CANVAS_TEST_STUDENT:
             return None  # such as the row "Points Possible"
         case Platform.MOODLE:
             ids[0] = re.sub(r"^\D+", "", ids[0])  # "Participant 123"
+            # Its file names do not say, but its worksheet does: "Submitted - 2 hours late".
+            if (status := line.cell("Status")).startswith("Submitted"):
+                is_late = bool(re.search(r"\blate\b", status))
         case Platform.GITHUB:
-            name = name or table.cell(row, "identifier")
+            name = name or line.cell("identifier")
     given = tuple(filter(None, ids))
-    return Member(given[0] if given else name, name, given, row) if given or name else None
+    return (
+        Member(given[0] if given else name, name, given, line, is_late) if given or name else None
+    )
 
 
 def spellings(name: str) -> set[str]:

@@ -5,6 +5,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -48,7 +49,7 @@ class Submission:
     cells: list[SourceCell]
     stated_lesson: int | None = None
     problems: list[Notice] = field(default_factory=list)
-    metadata: dict[str, Any] = field(default_factory=dict)  # the notebook's own, under "tensorlab"
+    language: str = ENGLISH  # that of the lesson's copy
 
     @property
     def student(self) -> str:
@@ -56,14 +57,6 @@ class Submission:
         cells = [cell for cell in self.cells if cell.is_name_cell] or self.cells
         names = [_as_name(text[:1000]) for cell in cells for text in NAME_LINE.findall(cell.source)]
         return next(filter(None, reversed(names)), "")[:MAX_NAME_LENGTH]
-
-    @property
-    def language(self) -> str:
-        """That of the lesson's copy. One that does not say is English."""
-        try:
-            return named(str(self.metadata.get("language")))
-        except ValueError:
-            return ENGLISH
 
     @property
     def names(self) -> set[str]:
@@ -166,15 +159,10 @@ def _parse(text: str) -> Submission:
         damaged = phrase("the file is cut short or damaged; whole cells found: {count}")
         problems.append(note(damaged, count=len(notebook["cells"])))
     match notebook:
-        case {"cells": [_, *_] as cells, "metadata": {"tensorlab": dict(ours)}}:
-            pass
         case {"cells": [_, *_] as cells}:
-            ours = {}
-        case _:
-            raise UnreadableNotebook(
-                note(phrase("the file is not a notebook, or has no whole cell"))
-            )
-    return Submission([*_code_cells(cells, problems)], _stated_lesson(notebook), problems, ours)
+            code = list(_code_cells(cells, problems))
+            return Submission(code, _stated_lesson(notebook), problems, _language(notebook))
+    raise UnreadableNotebook(note(phrase("the file is not a notebook, or has no whole cell")))
 
 
 def _whole_cells(text: str) -> Iterator[Any]:
@@ -215,6 +203,13 @@ def _stated_lesson(notebook: dict[str, Any]) -> int | None:
             return lesson
     title = TITLE.match(_source(notebook["cells"][0]))
     return int(title[1]) if title else None
+
+
+def _language(notebook: dict[str, Any]) -> str:
+    """One that does not say is English."""
+    with suppress(KeyError, TypeError, ValueError):
+        return named(str(notebook["metadata"]["tensorlab"]["language"]))
+    return ENGLISH
 
 
 def _as_name(text: str) -> str:

@@ -6,7 +6,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tensorlab.language import say
@@ -19,25 +19,33 @@ LINES_ABOVE_THE_HEADER = 20
 class CsvTable:
     path: Path
     header: list[str]
-    rows: dict[int, list[str]]  # by line number; none is empty, or shorter than the header
-    delimiter: str = ","
+    delimiter: str
+    lines: list["CsvLine"] = field(default_factory=list)  # those below the header, but no empty one
 
     def column(self, *titles: str) -> int | None:
         """The position of the first of these columns that is there, however it is capitalised."""
         keys = [key(title) for title in self.header]
         return next((keys.index(key(title)) for title in titles if key(title) in keys), None)
 
-    def cell(self, row: list[str], *titles: str) -> str:
-        column = self.column(*titles)
-        return "" if column is None else " ".join(row[column].split())
 
-    def error(self, line: int, reason: str) -> ValueError:
-        where = {"file": self.path.name, "line": line}
+@dataclass(eq=False)
+class CsvLine:
+    table: CsvTable
+    number: int
+    cells: list[str]  # no fewer than the header has
+
+    def cell(self, *titles: str) -> str:
+        column = self.table.column(*titles)
+        return "" if column is None else " ".join(self.cells[column].split())
+
+    def error(self, reason: str) -> ValueError:
+        where = {"file": self.table.path.name, "line": self.number}
         return ValueError(say("{file}, line {line}: {reason}", reason=reason, **where))
 
 
 def key(title: str) -> str:
-    """
+    """A column's title, without what differs from one export to the next.
+
     >>> key(" Org Defined ID") == key("OrgDefinedId")
     True
     """
@@ -79,9 +87,12 @@ def read_table(
             continue
         for position, (_, header) in enumerate(rows[:LINES_ABOVE_THE_HEADER]):
             if is_header({key(title) for title in header}):
-                below = [(line, row) for line, row in rows[position + 1 :] if row != header]
-                padded = {line: row + [""] * (len(header) - len(row)) for line, row in below}
-                return CsvTable(path, header, padded, delimiter)
+                table = CsvTable(path, header, delimiter)
+                for line, row in rows[position + 1 :]:
+                    if row != header:
+                        padding = [""] * (len(header) - len(row))
+                        table.lines.append(CsvLine(table, line, row + padding))
+                return table
     raise ValueError(say("{file} has no header with {wanted}", file=path.name, wanted=wanted))
 
 

@@ -7,8 +7,8 @@ from itertools import takewhile
 
 from nbformat import NotebookNode
 
+from tensorlab.course.catalogue import find
 from tensorlab.course.copies import find_lesson, read_notebook
-from tensorlab.course.exercise import Exercise
 from tensorlab.language import say
 
 
@@ -19,12 +19,14 @@ class Excerpt:
     png: bytes | None = None
 
 
-def excerpt(exercise: Exercise) -> Excerpt:
+def excerpt(name: str) -> Excerpt:
     """The reason, and for an exercise of the course's, its task and the nearest picture."""
+    if (exercise := find(name)) is None:
+        return Excerpt()
     original = find_lesson(exercise.lesson)
     cells = read_notebook(original).cells if original else []
     for position, cell in enumerate(cells):
-        if re.search(rf"check\(\s*{exercise.name}\b", cell.source) and _is_exercise(cell):
+        if re.search(rf"check\(\s*{name}\b", cell.source) and _is_exercise(cell):
             before, after = cells[:position][::-1], cells[position + 1 :]
             after = list(takewhile(lambda later: not _is_exercise(later), after))
             # A picture reveals a prediction afterwards, but prepares for a function beforehand.

@@ -29,7 +29,6 @@ WORDS = {
 
 def write_feedback(book: Gradebook, store: Store, folder: Path) -> None:
     written: set[str] = set()
-    folder.mkdir(exist_ok=True)
     for row in book.rows:
         if row.student.hand_ins:
             name = _file_name(row, taken=written)

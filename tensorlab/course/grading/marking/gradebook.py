@@ -1,15 +1,14 @@
 """Work out each student's mark: which attempt counts, for which lessons, and what needs a look."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from tensorlab.course import exercises
-from tensorlab.course.grading.collecting.roster import Roster
 from tensorlab.course.grading.collecting.students import HandIn, Student
 from tensorlab.course.grading.marking.points import TOTAL, Overrides
-from tensorlab.course.grading.results import CORRECT, NOT_ATTEMPTED, Answer, Notice, note
+from tensorlab.course.grading.results import CORRECT, Answer, Notice, note
 from tensorlab.language import phrase
 
 
@@ -44,7 +43,7 @@ class Row:
         return max((each.when for each in hand_ins if each.when), default=None)
 
     def answers(self, lesson: int) -> list[Answer]:
-        return _answers(self.latest[lesson], lesson)
+        return self.latest[lesson].grade.of(lesson).answers
 
 
 class Gradebook:
@@ -57,9 +56,8 @@ class Gradebook:
         lessons: Collection[int] = (),
         teachers_lessons: Collection[int] = (),
         due: datetime | None = None,
-        roster: Roster | None = None,
     ) -> None:
-        self.worth, self.due, self.roster = worth, due, roster
+        self.worth = defaultdict(lambda: 1.0, worth)
         self.rows = [Row(student, _latest(student)) for student in students]
         self.lessons = sorted(set(lessons)) or _set_lessons(self.rows, teachers_lessons)
         for row in self.rows:
@@ -68,7 +66,7 @@ class Gradebook:
             self._mark(
                 row, self.lessons if row.is_set_work else own, overrides.get(row.student, {})
             )
-            row.late = self._is_late(row)
+            row.late = _is_late(row, due)
             if own and not lessons:
                 _note_other_lessons(row, self.lessons)
             _note_files(row)
@@ -85,7 +83,7 @@ class Gradebook:
 
     @property
     def out_of(self) -> float:
-        return sum(self.worth.get(name, 1) for name in self.exercises)
+        return sum(self.worth[name] for name in self.exercises)
 
     def _mark(self, row: Row, lessons: list[int], overrides: Mapping[str, float]) -> None:
         for lesson in lessons:
@@ -95,7 +93,7 @@ class Gradebook:
                 row.problems.append(note(phrase("no work on lesson {lesson:02}"), lesson=lesson))
             for answer in row.answers(lesson) if lesson in row.latest else self.blank(lesson):
                 name = answer.exercise
-                worth = self.worth.get(name, 1)
+                worth = self.worth[name]
                 points = overrides.get(name, worth if answer.status == CORRECT else 0)
                 row.marks.append(MarkedAnswer(answer, points, worth, name in overrides))
         row.out_of = sum(mark.out_of for mark in row.marks)
@@ -109,18 +107,15 @@ class Gradebook:
             unused = phrase("the override of {name} was not used: that exercise is not counted")
             row.flags.append(note(used if name in counted else unused, name=name))
 
-    def _is_late(self, row: Row) -> bool | None:
-        student = row.student
-        if self.due and row.when:
-            return row.when.replace(second=0) > self.due
-        labels = [each.label for each in row.counted or student.hand_ins if each.label]
-        if stated := [label.late for label in labels if label.late is not None]:
-            return any(stated)
-        return self.roster.says_late(student.member) if self.roster and student.member else None
 
-
-def _answers(hand_in: HandIn, lesson: int) -> list[Answer]:
-    return [answer for answer in hand_in.grade.answers if answer.lesson == lesson]
+def _is_late(row: Row, due: datetime | None) -> bool | None:
+    student = row.student
+    if due and row.when:
+        return row.when.replace(second=0) > due
+    labels = [each.label for each in row.counted or student.hand_ins if each.label]
+    if stated := [label.late for label in labels if label.late is not None]:
+        return any(stated)
+    return student.member.is_late if student.member else None
 
 
 def _attempts(student: Student) -> dict[int, list[HandIn]]:
@@ -131,16 +126,11 @@ def _attempts(student: Student) -> dict[int, list[HandIn]]:
     worked = [each for each in student.notebooks if not student.is_untouched(each)]
     attempts = {}
     for lesson in sorted({answer.lesson for each in worked for answer in each.grade.answers}):
-        holders = [each for each in worked if _answers(each, lesson)]
+        holders = [each for each in worked if each.grade.of(lesson).answers]
         attempts[lesson] = sorted(
-            holders, key=lambda h: (h.order, _count(h, lesson, tried=True), len(h.file.name))
+            holders, key=lambda h: (h.order, h.grade.of(lesson).attempted, len(h.file.name))
         )
     return attempts
-
-
-def _count(hand_in: HandIn, lesson: int, *, tried: bool = False) -> int:
-    statuses = [answer.status for answer in _answers(hand_in, lesson)]
-    return len(statuses) - statuses.count(NOT_ATTEMPTED) if tried else statuses.count(CORRECT)
 
 
 def _latest(student: Student) -> dict[int, HandIn]:
@@ -169,7 +159,7 @@ def _note_files(row: Row) -> None:
         row.problems += [_about(hand_in, each, row) for each in hand_in.grade.problems]
     for lesson, (*earlier, last) in _attempts(student).items():
         for rival in earlier if last in row.counted else []:
-            if _count(rival, lesson) > _count(last, lesson):
+            if rival.grade.of(lesson).correct > last.grade.of(lesson).correct:
                 better = phrase("{counted} counts, though {other} has more answers correct")
                 row.flags.append(note(better, counted=last.file.name, other=rival.file.name))
 

@@ -2,17 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tensorlab import language
-from tensorlab.course.catalogue import find
 from tensorlab.course.diagnosis.misconceptions import GENERAL
 from tensorlab.course.grading.collecting.students import Student
-from tensorlab.course.grading.marking.excerpts import Excerpt, excerpt
+from tensorlab.course.grading.marking.excerpts import excerpt
 from tensorlab.course.grading.marking.gradebook import Gradebook
 from tensorlab.course.grading.marking.pages import render
 from tensorlab.course.grading.marking.spreadsheets import notebooks
-from tensorlab.course.grading.results import CORRECT, INCORRECT, STATUSES, Answer, Remarks
+from tensorlab.course.grading.results import CORRECT, INCORRECT, STATUSES, Answer
 from tensorlab.course.grading.store import Store
 from tensorlab.language import phrase, say, say_count
 
@@ -49,61 +48,31 @@ WORDS = {
 }
 
 
-@dataclass(frozen=True)
 class Reteaching:
     """Something to teach again: one misconception, over the whole class."""
 
-    name: str
-    sightings: list[tuple[Student, Answer]]
+    def __init__(self, sightings: list[tuple[Student, Answer]]) -> None:
+        self.students = sorted(student.name for student in {student for student, _ in sightings})
+        self.size = say_count("{count} student", "{count} students", len(self.students))
+        exercises = Counter(answer.exercise for _, answer in sightings).most_common()
+        self.seen_in = ", ".join(f"`{name}` ({times})" for name, times in exercises)
 
-    @property
-    def students(self) -> list[str]:
-        return sorted(student.name for student in {student for student, _ in self.sightings})
-
-    @property
-    def size(self) -> str:
-        return say_count("{count} student", "{count} students", len(self.students))
-
-    @property
-    def exercises(self) -> list[tuple[str, int]]:
-        """Where it was made, and how often: commonest first."""
-        return Counter(answer.exercise for _, answer in self.sightings).most_common()
-
-    @property
-    def seen_in(self) -> str:
-        return ", ".join(f"`{name}` ({times})" for name, times in self.exercises)
-
-    @property
-    def specimen(self) -> Answer:
-        """One real wrong answer, to stand for all those like it."""
-        return next(each for _, each in self.sightings if each.exercise == self.exercises[0][0])
-
-    @property
-    def diagnosis(self) -> Remarks:
-        return self.specimen.diagnoses[language.current()]
-
-    @property
-    def summary(self) -> str:
-        return say(GENERAL[self.name].summary) if self.name in GENERAL else ""
-
-    @property
-    def lesson(self) -> int:
-        """The one to revisit."""
-        return (self.name in GENERAL and GENERAL[self.name].lesson) or self.specimen.lesson
-
-    @property
-    def excerpt(self) -> Excerpt:
-        exercise = find(self.specimen.exercise)
-        return excerpt(exercise) if exercise else Excerpt()
+        # One real wrong answer, from the commonest exercise, stands for all those like it.
+        self.specimen = next(each for _, each in sightings if each.exercise == exercises[0][0])
+        self.diagnosis = self.specimen.diagnoses[language.current()]
+        unnamed = say("other mistakes in {exercise}", exercise=self.specimen.exercise)
+        self.name = self.specimen.misconception or unnamed
+        general = GENERAL.get(self.specimen.misconception or "")
+        self.summary = say(general.summary) if general else ""
+        self.lesson_to_revisit = (general and general.lesson) or self.specimen.lesson
 
 
 @dataclass(frozen=True)
 class Tally:
     """How the class did on one exercise."""
 
-    exercise: str
-    statuses: dict[str, int]
-    misconceptions: list[tuple[str, int]]
+    statuses: Counter[str] = field(default_factory=lambda: Counter(dict.fromkeys(STATUSES, 0)))
+    misconceptions: Counter[str] = field(default_factory=Counter)
 
 
 def report(book: Gradebook, store: Store, other_files: list[str]) -> bytes:
@@ -127,6 +96,7 @@ def report(book: Gradebook, store: Store, other_files: list[str]) -> bytes:
         notebooks=[(each, by) for each, by in notebooks(book) if not by.is_untouched(each)],
         other_files=other_files,
         picture=store.picture,
+        excerpt=excerpt,
     )
 
 
@@ -138,22 +108,19 @@ def commonest_misconceptions(book: Gradebook) -> list[Reteaching]:
     sightings = defaultdict(list)
     for student, answer in _answers(book):
         if answer.status == INCORRECT:
-            unnamed = say("other mistakes in {exercise}", exercise=answer.exercise)
-            sightings[answer.misconception or unnamed].append((student, answer))
-    topics = (Reteaching(name, seen) for name, seen in sightings.items())
+            unnamed_in = None if answer.misconception else answer.exercise
+            sightings[answer.misconception, unnamed_in].append((student, answer))
+    topics = map(Reteaching, sightings.values())
     return sorted(topics, key=lambda topic: (-len(topic.students), topic.name))
 
 
-def tallies_by_lesson(book: Gradebook) -> dict[int, list[Tally]]:
-    answers = defaultdict(list)
+def tallies_by_lesson(book: Gradebook) -> dict[int, dict[str, Tally]]:
+    tallies: dict[int, dict[str, Tally]] = defaultdict(dict)
     for _, answer in _answers(book):
-        answers[answer.lesson, answer.exercise].append(answer)
-    tallies = defaultdict(list)
-    for (lesson, exercise), given in answers.items():
-        statuses = Counter(answer.status for answer in given)
-        mistakes = Counter(answer.misconception for answer in given if answer.misconception)
-        counts = {status: statuses[status] for status in STATUSES}
-        tallies[lesson].append(Tally(exercise, counts, mistakes.most_common(3)))
+        tally = tallies[answer.lesson].setdefault(answer.exercise, Tally())
+        tally.statuses[answer.status] += 1
+        if answer.misconception:
+            tally.misconceptions[answer.misconception] += 1
     return dict(sorted(tallies.items()))
 
 

@@ -39,7 +39,6 @@ def marked(tmp_path, scores, *, roster=None, points="", overrides="", **options)
         students,
         worth=TABLES.points(tmp_path / "points.csv"),
         overrides=TABLES.overrides(tmp_path / "overrides.csv", students),
-        roster=roster,
         **options,
     )
 
@@ -199,6 +198,6 @@ def test_a_platforms_export_gives_absentees_a_row_and_goes_back_with_the_marks(t
     book = marked(tmp_path, {file: 3}, roster=export)
     found = list(rows(book, "points", "needs_a_look").values())
     assert found == [("3", ""), ("", "nothing was handed in")]
-    content = upload(book, book.roster, "Week 3").content
+    content, _ = upload(book, read_roster(tmp_path / "roster.csv"), "Week 3")
     assert content.decode("utf-8-sig").splitlines() == expected.splitlines()
     assert bool(book.rows[0].late) == (platform == "Moodle")

@@ -59,6 +59,5 @@ def test_text_has_contrast(theme):
 
 @pytest.mark.parametrize("page", ["light", "dark"])
 def test_a_still_can_be_read_on_either_page(page):
-    assert palette.ON_EITHER.keys() == palette.ROLES.keys()
     for role in ("ink", "muted", "view", "copy", "error", *palette.DIMENSION_ROLES):
         assert contrast(palette.resolve(role, "either"), palette.resolve("paper", page)) >= 4, role

@@ -9,7 +9,7 @@ from tensorlab_widgets.pictures.charts.plot import plot
 from tensorlab_widgets.pictures.explain.picture import explain
 from tensorlab_widgets.pictures.graph import graph
 from tensorlab_widgets.pictures.operation.picture import operation
-from tensorlab_widgets.pictures.pixels import pixels
+from tensorlab_widgets.pictures.pixels.picture import pixels
 from tensorlab_widgets.pictures.plotter import plotter
 from tensorlab_widgets.pictures.practice import practice
 from tensorlab_widgets.pictures.reshaper import reshaper

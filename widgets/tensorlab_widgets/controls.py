@@ -104,12 +104,23 @@ class Button(Control):
 class Upload(Control):
     """Its value is an image file's bytes. The browser turns what it can decode into a PPM."""
 
-    types: str = "image/*"
-
 
 @dataclass(frozen=True)
 class Pointer(Control):
     """Has no element of its own: cells and images whose `action` is its name report to it."""
+
+
+def element_player(go: Callable[[int], None], element: int, count: int) -> Player:
+    """For going through a tensor element by element."""
+    caption = say("element {element} of {count}", element=element, count=count)
+    return Player("element", go, element, 1, count, label=say("element"), after=caption)
+
+
+def no_such_element(element: object, last: int) -> ValueError:
+    asked = repr(element)
+    return ValueError(
+        say("element counts from 1 to {last}, so it cannot be {element}", last=last, element=asked)
+    )
 
 
 def _within(control: Slider | Range, value: Any) -> int:

@@ -51,7 +51,10 @@ def _after_cell(result: Any) -> None:
     cell, others = (result.info.cell_id, 0) if result.info.cell_id else (result.info.raw_cell, 4)
     runs = _runs_by_cell.pop(cell, [])
     while len(runs) > others:
-        _retire(runs.pop(0))
+        for picture, widget in runs.pop(0):
+            _forget_output(picture)
+            if widget is not None:
+                widget.retire()
     if _in_running_cell:
         runs.append(_in_running_cell.copy())
         _in_running_cell.clear()
@@ -61,13 +64,6 @@ def _after_cell(result: Any) -> None:
         if widget is not None:
             picture.refresh()
             widget.publish()
-
-
-def _retire(run: list[Display]) -> None:
-    for picture, widget in run:
-        _forget_output(picture)
-        if widget is not None:
-            widget.retire()
 
 
 def _forget_output(picture: Operable) -> None:

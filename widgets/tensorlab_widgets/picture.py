@@ -14,13 +14,12 @@ from typing import Any, BinaryIO, TypedDict
 from tensorlab.language import say, say_count
 from tensorlab_widgets import notebook
 from tensorlab_widgets.controls import Button, Control, InputError, TextBox
-from tensorlab_widgets.painters.fitting import fit
 from tensorlab_widgets.painters.svg import to_html, to_svg, to_svg_file
 from tensorlab_widgets.preferences import settings
 from tensorlab_widgets.scene.layout import Scene, column, pad, room, within
-from tensorlab_widgets.scene.marks import Cell, least_cell_width, width_for_old
+from tensorlab_widgets.scene.marks import Cell, width_for_old
 from tensorlab_widgets.scene.palette import Theme
-from tensorlab_widgets.scene.shown import shown
+from tensorlab_widgets.scene.shown import ShownTensor, shown
 from tensorlab_widgets.scene.words import sentence
 
 FORMATS = ("png", "svg", "pdf", "gif")
@@ -29,6 +28,8 @@ MARGIN_X, MARGIN_Y = 12, 8
 MOST_CHANGES_LISTED = 3
 PIXELS_PER_INCH = 96
 PROJECTOR_SCALE = 1.5
+SCALE_STEP = 0.1  # between the scales that are tried
+LEAST_SCALE = 0.85  # Text that would have to be smaller to fit the height is better scrolled.
 STILL_SHARPNESS = 1.5  # A notebook's still has this many pixels for each that it takes up.
 
 
@@ -38,6 +39,12 @@ class Options(TypedDict, total=False):
     live: bool
     quiz: bool
     projector: bool
+
+
+def take_options(named: dict[str, Any]) -> Any:
+    """Remove the options from keywords that otherwise name tensors. Only True and False count."""
+    keys = [key for key in Options.__annotations__ if isinstance(named.get(key), bool)]
+    return {key: named.pop(key) for key in keys}
 
 
 class Picture(ABC):
@@ -57,9 +64,9 @@ class Picture(ABC):
         self.live, self.quiz = live, quiz
         self.projector = settings.projector if projector is None else projector
         self.hidden = quiz  # While it is, neither the scene nor the text gives the answer.
-        self.tensors = shown(tensors, frozen=not live)
         self.problem = ""
         self._originals = dict(tensors)
+        self.read_tensors()
         self._drawing, self._description = Scene(), ""
         self._outdated = False  # The tensors have changed so that they can no longer be drawn.
         self._old_texts: dict[str, str] = {}
@@ -80,6 +87,15 @@ class Picture(ABC):
     def frames(self) -> Iterator[tuple[Scene, float]]:
         """The scenes of its GIF, each with the seconds that it lasts."""
         yield self._drawing, 1
+
+    def read_tensors(self) -> None:
+        """Look at the tensors anew. Extend it to work out what does not depend on the controls."""
+        self.tensors = shown(self._originals, frozen=not self.live)
+
+    @property
+    def tensor(self) -> ShownTensor:
+        """The first of its tensors, which for most pictures is the only one."""
+        return next(iter(self.tensors.values()))
 
     def redraw(self) -> None:
         self._drawing, self._description = self.draw(), self.describe()
@@ -125,7 +141,7 @@ class Picture(ABC):
         if not self.live:
             return
         before = {cell.key: cell.text for cell in self._drawing.cells() if cell.key}
-        self.tensors = shown(self._originals)
+        self.read_tensors()
         try:
             self.redraw()
             self.problem = self.problem if self._refused else ""
@@ -145,8 +161,22 @@ class Picture(ABC):
         return PROJECTOR_SCALE if self.projector else 1
 
     def fitted(self, width: float, height: float = math.inf) -> tuple[Scene, float]:
-        """The scene for a screen with room for this many pixels, and the scale to show it at."""
-        return fit(self.scene, self._laid_out, self.scale, (width, height))
+        """The layout that can be shown largest in this many pixels, and the scale to show it at.
+
+        It is rearranged first, and only then shrunk. Nothing is ever wider than the room.
+        """
+
+        def largest(scene: Scene) -> float:
+            return min(self.scale, width / scene.width, height / scene.height)
+
+        best, scale = self.scene, self.scale
+        while largest(best) < scale and scale > 1 - SCALE_STEP / 2:
+            best = max(best, self._laid_out(width / scale, height / scale), key=largest)
+            scale -= SCALE_STEP
+        # Only a picture that was enlarged gives up any of its size for the sake of its height.
+        if height < math.inf and largest(best) < (LEAST_SCALE if self.projector else 1):
+            return self.fitted(width)
+        return best, largest(best)
 
     def svg(self, width: float = math.inf, height: float = math.inf) -> str:
         """The scene as the live widget shows it, in this much room."""
@@ -198,17 +228,13 @@ class Picture(ABC):
 
     def _laid_out(self, width: float | None = None, height: float = math.inf) -> Scene:
         """The framed scene for a room of this size, or of the usual size, with any write marked."""
-        note = self._write_note()
         inside = room().width if width is None else width - 2 * MARGIN_X
         with within(inside):
-            below = sentence(note, colour="error")
+            below = sentence(self._write_note(), colour="error")
         olds = [self._old_texts[c.key] for c in self._drawing.cells() if self._was_written(c)]
-        token = least_cell_width.set(max(map(width_for_old, olds), default=0))
-        try:
-            with within(inside, height - 2 * MARGIN_Y - (below.height and below.height + 8)):
-                drawing = self._drawing if self._outdated else self.draw()
-        finally:
-            least_cell_width.reset(token)
+        height = height - 2 * MARGIN_Y - (below.height and below.height + 8)
+        with within(inside, height, max(map(width_for_old, olds), default=0)):
+            drawing = self._drawing if self._outdated else self.draw()
         return _framed(drawing.with_cells(self._with_old_text) if olds else drawing, below)
 
     def _painted(self, kind: str, theme: Theme, dpi: float) -> bytes:

@@ -206,8 +206,8 @@ const BUILDERS = {
     const show = ({ label }) => (button.textContent = label);
     return [[button], Object.assign(show, { always: true })];
   },
-  Upload({ label, types: accept }, send, { words, mostPixels }) {
-    const input = make("input", { type: "file", ariaLabel: label, accept });
+  Upload({ label }, send, { words, mostPixels }) {
+    const input = make("input", { type: "file", ariaLabel: label, accept: "image/*" });
     input.onchange = async () => {
       if (!input.files[0]) return;
       const bytes = await decoded(input.files[0], mostPixels);

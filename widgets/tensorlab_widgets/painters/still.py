@@ -73,7 +73,7 @@ def to_vector(scene: Scene, theme: Theme, scale: float, kind: str) -> bytes:
 
     inches = scale / POINTS_PER_INCH
     figure = Figure(figsize=(scene.width * inches, scene.height * inches))
-    figure.add_artist(_SceneArtist(scene, theme, scale, _SvgPainter if kind == "svg" else _Painter))
+    figure.add_artist(_Painter(scene, theme, scale, kind))
     file = io.BytesIO()
     with matplotlib.rc_context({"svg.fonttype": "none", "pdf.fonttype": 42, "savefig.bbox": None}):
         figure.savefig(file, format=kind, dpi=POINTS_PER_INCH)
@@ -83,32 +83,25 @@ def to_vector(scene: Scene, theme: Theme, scale: float, kind: str) -> bytes:
 def _rasterise(scene: Scene, theme: Theme, scale: float) -> PIL.Image.Image:
     width, height = int(scene.width * scale), int(scene.height * scale)
     renderer: Any = RendererAgg(width, height, POINTS_PER_INCH)  # type: ignore[no-untyped-call]
-    _PixelPainter(renderer, theme, scale).paint_scene(scene)
+    _Painter(scene, theme, scale, "png").draw(renderer)
     return PIL.Image.fromarray(np.asarray(renderer.buffer_rgba()))
 
 
-class _SceneArtist(Artist):
-    """One artist for the whole scene: an artist for each mark is many times slower."""
+class _Painter(Artist):
+    """Draws a scene for a "png", an "svg" or a "pdf", at one pixel to the point.
 
-    def __init__(self, scene: Scene, theme: Theme, scale: float, painter: "type[_Painter]") -> None:
+    It is one artist for the whole scene: an artist for each mark is many times slower.
+    """
+
+    def __init__(self, scene: Scene, theme: Theme, scale: float, kind: str) -> None:
         super().__init__()
-        self._scene, self._theme, self._scale, self._painter = scene, theme, scale, painter
+        self.scene, self.theme, self.scale, self.kind = scene, theme, scale, kind
 
     def draw(self, renderer: RendererBase) -> None:
-        self._painter(renderer, self._theme, self._scale).paint_scene(self._scene)
-
-
-class _Painter:
-    """Draws marks with any of matplotlib's renderers, at one pixel to the point."""
-
-    def __init__(self, renderer: RendererBase, theme: Theme, scale: float) -> None:
-        self.renderer, self.theme, self.scale = renderer, theme, scale
-        self.height = renderer.get_canvas_width_height()[1]
-        self.to_canvas = Affine2D().scale(scale, -scale).translate(0, self.height)
-
-    def paint_scene(self, scene: Scene) -> None:
-        self.paint(Box(-1, -1, scene.width + 2, scene.height + 2, "paper", radius=0))
-        for mark in scene.marks():
+        self.renderer, self.height = renderer, renderer.get_canvas_width_height()[1]
+        self.to_canvas = Affine2D().scale(self.scale, -self.scale).translate(0, self.height)
+        self.paint(Box(-1, -1, self.scene.width + 2, self.scene.height + 2, "paper", radius=0))
+        for mark in self.scene.marks():
             self.paint(mark)
 
     def paint(self, mark: Mark) -> None:
@@ -117,7 +110,7 @@ class _Painter:
                 for part in mark.parts():
                     self.paint(part)
             case Label():
-                self._label(mark)
+                self._text(mark)
             case Box():
                 self._box(mark)
             case Arc():
@@ -127,7 +120,7 @@ class _Painter:
             case Image():
                 self._image(mark)
 
-    def _label(self, label: Label) -> None:
+    def _text(self, label: Label) -> None:
         if missing := "".join(dict.fromkeys(c for c in label.text if not _has_glyph(c))):
             message = say(
                 "No font here has {characters}, so a still shows a box.", characters=missing
@@ -140,9 +133,17 @@ class _Painter:
             x += text_width(span.text, label.size, mono=label.mono, bold=label.bold)
 
     def _write(self, span: Span, x: float, label: Label) -> None:
-        self._typeset(span, x, label)
+        """For pixels, filling the outlines of letters is several times faster than typesetting.
 
-    def _typeset(self, span: Span, x: float, label: Label, opacity: float = 1) -> None:
+        An SVG's reader may have no Chinese font, so Chinese is outlines, under invisible text.
+        """
+        is_outlined = self.kind == "png" or (self.kind == "svg" and any(map(is_wide, span.text)))
+        if is_outlined:
+            self._fill_outlines(span, x, label)
+        if self.kind != "png":
+            self._typeset(span, x, label, opacity=0 if is_outlined else 1)
+
+    def _typeset(self, span: Span, x: float, label: Label, opacity: float) -> None:
         font = _font(label.size * self.scale, label.mono, label.bold, span.text.isascii())
         x, y = self.to_canvas.transform((x, label.baseline))
         y = self.height - y if self.renderer.flipy() else y
@@ -158,6 +159,11 @@ class _Painter:
         self.renderer.draw_path(pen, outline, place, self._rgba(span.colour))
 
     def _box(self, box: Box) -> None:
+        if box.fill == "paper" and self.kind == "png":  # Even if transparent, it hides things.
+            edges = (box.x, box.y, box.x + box.width, box.y + box.height)
+            left, top, right, bottom = (max(round(edge * self.scale), 0) for edge in edges)
+            pixels = np.asarray(self.renderer.buffer_rgba())  # type: ignore[attr-defined]
+            pixels[top:bottom, left:right] = np.rint(255 * np.array(self._rgba("paper")))
         outline = _rounded_rectangle(box.width, box.height, box.radius)
         placed = Path(outline.vertices + np.array([box.x, box.y]), outline.codes)
         pen = self._pen(box.ring or "ink", width=2 if box.ring else 0)
@@ -195,31 +201,6 @@ class _Painter:
 
     def _rgba(self, colour: str | None) -> tuple[float, float, float, float] | None:
         return to_rgba(resolve(colour, self.theme)) if colour else None
-
-
-class _SvgPainter(_Painter):
-    """An SVG's reader may have no Chinese font, so Chinese is outlines, under invisible text."""
-
-    def _write(self, span: Span, x: float, label: Label) -> None:
-        has_chinese = any(map(is_wide, span.text))
-        if has_chinese:
-            self._fill_outlines(span, x, label)
-        self._typeset(span, x, label, opacity=0 if has_chinese else 1)
-
-
-class _PixelPainter(_Painter):
-    """Fills the outlines of letters, which is several times faster than typesetting each label."""
-
-    def _write(self, span: Span, x: float, label: Label) -> None:
-        self._fill_outlines(span, x, label)
-
-    def _box(self, box: Box) -> None:
-        if box.fill == "paper":  # It hides what is under it, even where paper is transparent.
-            edges = (box.x, box.y, box.x + box.width, box.y + box.height)
-            left, top, right, bottom = (max(round(edge * self.scale), 0) for edge in edges)
-            pixels = np.asarray(self.renderer.buffer_rgba())  # type: ignore[attr-defined]
-            pixels[top:bottom, left:right] = np.rint(255 * np.array(self._rgba("paper")))
-        super()._box(box)
 
 
 @lru_cache(maxsize=4096)

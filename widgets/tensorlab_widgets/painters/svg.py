@@ -25,7 +25,7 @@ from tensorlab_widgets.scene.marks import (
 )
 from tensorlab_widgets.scene.palette import ROLES
 
-_VARIABLES = " ".join(f"--tl-{role}: light-dark({a}, {b});" for role, (a, b) in ROLES.items())
+_VARIABLES = " ".join(f"--tl-{role}: light-dark({a}, {b});" for role, (a, b, _) in ROLES.items())
 STYLE = f".tensorlab {{ {_VARIABLES} }}\n" + Path(__file__).with_name("picture.css").read_text()
 _MARKS_STYLE = STYLE[STYLE.index(".tensorlab text") : STYLE.index(".tensorlab .arc")]
 SCRIPT = Path(__file__).with_name("picture.js").read_text(encoding="utf-8")

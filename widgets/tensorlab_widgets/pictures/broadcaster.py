@@ -11,7 +11,7 @@ import numpy as np
 import tensorlab
 from tensorlab.core.arguments import as_shape
 from tensorlab.core.broadcasting import broadcast
-from tensorlab.core.geometry import Geometry, Shape
+from tensorlab.core.geometry import Geometry, Index, Shape
 from tensorlab.core.reasons import Reason, reason_of
 from tensorlab.inspection.memory.libraries import Value
 from tensorlab.language import phrase, say, say_count
@@ -20,11 +20,11 @@ from tensorlab_widgets.naming import caller_names
 from tensorlab_widgets.picture import Options, Picture
 from tensorlab_widgets.scene.grid import grid
 from tensorlab_widgets.scene.layout import Scene, column, flow, pad, room, tall_or_low, within
-from tensorlab_widgets.scene.marks import Cell, Index, slot_key
-from tensorlab_widgets.scene.palette import dimension_colour
-from tensorlab_widgets.scene.panel import coloured, device_line, fact, shape_line
+from tensorlab_widgets.scene.marks import Cell, slot_key
+from tensorlab_widgets.scene.palette import dimension_colours
+from tensorlab_widgets.scene.panel import facts
 from tensorlab_widgets.scene.reasons import broadcast_table, evidence, marked, refusal
-from tensorlab_widgets.scene.shown import Copy, ShownTensor, ravel, unravel
+from tensorlab_widgets.scene.shown import ShownTensor, ravel, unravel
 from tensorlab_widgets.scene.words import badge, code, label, listed, sentence, title
 from tensorlab_widgets.what_if.computing import (
     REFUSALS,
@@ -74,9 +74,8 @@ class Broadcaster(Picture):
 
     def controls(self) -> list[list[Control]]:
         left, right = (self._shape_box(side) for side in SIDES)
-        sign = Choice(
-            "operator", self._choose, self._operator, list(OPERATORS), label=say("operator")
-        )
+        choose = partial(setattr, self, "_operator")
+        sign = Choice("operator", choose, self._operator, list(OPERATORS), label=say("operator"))
         return [[left, sign, right]]
 
     def draw(self) -> Scene:
@@ -99,7 +98,9 @@ class Broadcaster(Picture):
         outcome = say(
             "{expression} has shape {shape}.", expression=self._expression(), shape=view.shape
         )
-        return "\n".join([*lines, str(self._refusal() or outcome), self._notice(a, b)])
+        if isinstance(error := self._dtype(), Exception):
+            outcome = str(error)
+        return "\n".join([*lines, outcome, self._notice(a, b)])
 
     def _scene(self, low: bool) -> Scene:
         """A low room does without the operands as given: they are ringed in the stretched ones."""
@@ -137,8 +138,8 @@ class Broadcaster(Picture):
     def _operands(self) -> tuple[ShownTensor, ShownTensor]:
         """Dimensions that meet get the same colour."""
         a, b = map(self._operand, SIDES)
-        colours = [dimension_colour(dim) for dim in range(max(a.ndim, b.ndim))]
-        a, b = (replace(t, colours=tuple(colours[len(colours) - t.ndim :])) for t in (a, b))
+        colours = dimension_colours(max(a.ndim, b.ndim))
+        a, b = (replace(t, colours=colours[len(colours) - t.ndim :]) for t in (a, b))
         return a, b
 
     def _name(self, side: str) -> str:
@@ -155,21 +156,18 @@ class Broadcaster(Picture):
         if given is None or given.numel == 0:
             return _counting(name, shape, (10, 1)[place], number)
         if given.numel == math.prod(shape) and (view := given.geometry.try_view(shape)):
-            return given.viewed(name, *view)
+            return given.viewed(name, view)
 
         def refilled(index: Index) -> int:
             return given.slot(unravel(ravel(index, shape) % given.numel, given.shape))
 
-        return given.copied(name, number, Copy(Geometry.contiguous(shape), refilled))
+        return given.copied(name, number, Geometry.contiguous(shape), refilled)
 
     def _shape_box(self, side: str) -> TextBox:
         text = ", ".join(map(str, self._operand(side).shape))
-        words = {
-            "label": say("shape of {name}", name=side),
-            "before": f"{say('shape')} (",
-            "after": ")",
-        }
-        return TextBox(f"shape of {side}", partial(self._reshape, side), text, length=14, **words)
+        words = {"label": say("shape of {name}", name=side), "before": f"{say('shape')} ("}
+        reshape = partial(self._reshape, side)
+        return TextBox(f"shape of {side}", reshape, text, length=14, after=")", **words)
 
     def _reshape(self, side: str, text: str) -> None:
         try:
@@ -183,9 +181,6 @@ class Broadcaster(Picture):
         if side in self.tensors and self.tensors[side].shape == shape:
             del self._shapes[side]
 
-    def _choose(self, operator: str) -> None:
-        self._operator = operator
-
     def _expression(self) -> str:
         a, b = self._operands()
         return f"{a.name} {self._operator} {b.name}"
@@ -195,51 +190,48 @@ class Broadcaster(Picture):
         return say(asked, expression=self._expression())
 
     def _apply(self, blocks: list[Any]) -> Any:
-        """A Python number stays one, since it has less say in the result's dtype than a tensor."""
+        """The real operator on a block of each operand, or None if one could not be read."""
+        if any(block is None for block in blocks):
+            return None
+        # A Python number stays one, since it has less say in the result's dtype than a tensor.
         for place, side in enumerate(SIDES):
             if side in self._numbers and side not in self._shapes:
                 blocks[place] = self._numbers[side]
                 break  # Of two numbers, one has to be a tensor.
         return OPERATORS[self._operator](*blocks)
 
-    def _sample(self) -> Any:
+    def _dtype(self) -> str | Exception:
+        """The result's, or why the dtypes or devices do not allow what the shapes do."""
         operands = self._operands()
-        calculator = Calculator(operands)
-        return self._apply([calculator.zeros(t, (1,) * t.ndim) for t in operands])
-
-    def _refusal(self) -> Exception | None:
-        """Why the dtypes or devices do not allow what the shapes do, if they do not."""
         try:
-            self._sample()
+            zeros = [Calculator(operands).zeros(t, (1,) * t.ndim) for t in operands]
+            return dtype_name(self._apply(zeros).dtype)
         except REFUSALS as error:
             return error
-        return None
 
     def _result_panel(self, left: ShownTensor, right: ShownTensor) -> Scene:
-        if error := self._refusal():
-            return column(refusal(self._expression(), str(error)), evidence(reason_of(error), []))
-        operands = self._operands()
+        dtype, operands = self._dtype(), self._operands()
+        if isinstance(dtype, Exception):
+            return column(refusal(self._expression(), str(dtype)), evidence(reason_of(dtype), []))
         calculator = Calculator(operands)
 
         def value_at(index: Index) -> Value:
             blocks = [calculator.block(t, single(unstretched(index, t.shape))) for t in operands]
-            readable = all(block is not None for block in blocks)
-            return self._apply(blocks).item() if readable else None
+            return None if (made := self._apply(blocks)) is None else made.item()
 
         def whole() -> Any:
-            tensors = [calculator.whole(tensor) for tensor in operands]
-            return None if any(t is None for t in tensors) else self._apply(tensors)
+            return self._apply(list(map(calculator.whole, operands)))
 
         def linked(cell: Cell) -> Cell:
             keys = (slot_key(t.storage.letter, t.slot(cell.at)) for t in (left, right))
             return cell._replace(lights=tuple(keys))
 
-        number, dtype = next_number(operands), dtype_name(self._sample())
+        number = next_number(operands)
         result = computed(
             "result", left.shape, value_at, number=number, dtype=dtype, like=operands, whole=whole
         )
         heading = title("result", badge(say("copy"), "copy"))
-        return column(heading, _grid(result).with_cells(linked), _shape(result))
+        return column(heading, _grid(result).with_cells(linked), facts(result, "shape", "device"))
 
 
 def _clash(*shapes: Shape) -> Reason | None:
@@ -261,9 +253,8 @@ def _remedy(a: ShownTensor, b: ShownTensor) -> str:
 
 
 def _stretched(tensor: ShownTensor, other: ShownTensor) -> ShownTensor:
-    shape, strides, _ = tensor.geometry.expand(broadcast(tensor.shape, other.shape))
-    colours = max(tensor.colours, other.colours, key=len)
-    return replace(tensor, shape=shape, strides=strides, colours=colours)
+    geometry = tensor.geometry.expand(broadcast(tensor.shape, other.shape))
+    return tensor.viewed(tensor.name, geometry, max(tensor.colours, other.colours, key=len))
 
 
 def _about_stretching(a: ShownTensor, b: ShownTensor) -> str:
@@ -293,12 +284,9 @@ def _grid(tensor: ShownTensor) -> Scene:
     return grid(tensor, width=GRID_WIDTH, budget=GRID_CELLS, outlined=False)
 
 
-def _shape(tensor: ShownTensor) -> Scene:
-    return column(shape_line(tensor), device_line(tensor), gap=1)
-
-
 def _given(tensor: ShownTensor, clash: Reason | None = None) -> Scene:
-    return column(title(tensor.name), marked(_grid(tensor), tensor, clash), _shape(tensor))
+    cells = marked(_grid(tensor), tensor, clash)
+    return column(title(tensor.name), cells, facts(tensor, "shape", "device"))
 
 
 def _stretched_panel(view: ShownTensor, tensor: ShownTensor, low: bool) -> Scene:
@@ -312,13 +300,11 @@ def _stretched_panel(view: ShownTensor, tensor: ShownTensor, low: bool) -> Scene
         return cell._replace(ring=ring, at=own, name=tensor.element_name(own))
 
     words = say("view") if low else say("stretched: a view")
-    strides = fact("stride", *coloured(view.strides, view.colours))
     reads = say_count("reads {count:,} element", "reads {count:,} elements", tensor.numel)
     count = label(reads, colour="muted") if is_stretched else Scene()
     heading = title(tensor.name, badge(words, "view") if is_stretched else Scene())
-    return column(
-        heading, _grid(view).with_cells(mark), column(_shape(view), strides, count, gap=1)
-    )
+    lines = column(facts(view, "shape", "device", "stride"), count, gap=1)
+    return column(heading, _grid(view).with_cells(mark), lines)
 
 
 def _after(sign: str, scene: Scene) -> Scene:

@@ -12,7 +12,7 @@ import tensorlab
 from tensorlab.language import say, say_count
 from tensorlab_widgets.controls import Choice, Control, InputError, TextBox
 from tensorlab_widgets.picture import Options, Picture
-from tensorlab_widgets.scene.cells import CELL_GAP, cell_width, slot_cell, slot_texts
+from tensorlab_widgets.scene.cells import CELL_GAP, cell_width, slot_cell, value_text
 from tensorlab_widgets.scene.layout import Scene, column, flow, room
 from tensorlab_widgets.scene.marks import Cell, slot_key
 from tensorlab_widgets.scene.plot import Axis, Numbers, Paper
@@ -57,7 +57,7 @@ def plotter(
     abs(x): 4., 3., 2., 1., 0., 1., 2., 3., 4.
     pow(x, 3): -64., -27., -8., -1., 0., 1., 8., 27., 64.
     """
-    names = tuple(getattr(f, "__name__", f) for f in (function, compare or NOTHING))
+    names = [getattr(f, "__name__", f) for f in (function, compare or NOTHING)]
     for name in names:
         if name not in FUNCTIONS and name != NOTHING:
             raise ValueError(
@@ -68,28 +68,27 @@ def plotter(
                 )
             )
     others = None if other is None else tuple(np.atleast_1d(other).tolist())
-    return Plotter(Subject(names, between, others), **options)
+    return Plotter(Subject(names[0], names[1], between, others), **options)
 
 
 @dataclass(frozen=True)
 class Subject:
-    """What is plotted. Making one checks its numbers."""
+    """What is plotted, with a field for each control. Making one checks its numbers."""
 
-    names: tuple[str, ...]
+    function: str
+    compare: str
     between: tuple[float, ...] | None
-    others: tuple[float, ...] | None
+    other: tuple[float, ...] | None
 
     def __post_init__(self) -> None:
-        if not all(
-            isinstance(number, int | float) for number in (*self.ends, *(self.others or ()))
-        ):
+        if not all(isinstance(number, int | float) for number in (*self.ends, *(self.other or ()))):
             raise InputError(say("Only plain numbers work here, such as -1, 2.5"))
         if len(self.ends) != 2 or not -WIDEST <= self.ends[0] < self.ends[1] <= WIDEST:
             raise InputError(
                 say("between is two finite numbers, the smaller first, such as -1, 2.5")
             )
         counts = {len(FUNCTIONS[name]) for name in self.functions}
-        if self.others is not None and len(self.others) not in counts:
+        if self.other is not None and len(self.other) not in counts:
             raise InputError(
                 say_count(
                     "After x, that takes {count} number.",
@@ -100,15 +99,15 @@ class Subject:
 
     @property
     def functions(self) -> list[str]:
-        return [name for name in dict.fromkeys(self.names) if name != NOTHING]
+        return [name for name in dict.fromkeys([self.function, self.compare]) if name != NOTHING]
 
     @property
     def ends(self) -> tuple[float, ...]:
-        return RANGES.get(self.names[0], USUAL_RANGE) if self.between is None else self.between
+        return RANGES.get(self.function, USUAL_RANGE) if self.between is None else self.between
 
     def arguments(self, name: str) -> tuple[float, ...]:
-        fits = self.others is not None and len(self.others) == len(FUNCTIONS[name])
-        return self.others or () if fits else FUNCTIONS[name]
+        fits = self.other is not None and len(self.other) == len(FUNCTIONS[name])
+        return self.other or () if fits else FUNCTIONS[name]
 
     def written(self, name: str) -> str:
         return f"{name}({', '.join(['x', *map(repr, self.arguments(name))])})"
@@ -136,23 +135,16 @@ class Plotter(Picture):
 
     def controls(self) -> list[list[Control]]:
         subject, names = self._subject, sorted(FUNCTIONS)
-        first, second = subject.names
-        against = [NOTHING, *names]
+        choose, compare = partial(self._choose, "function"), partial(self._choose, "compare")
+        labels = {NOTHING: say("nothing")}
+        words = {"label": say("compare"), "before": say("against")}
         line: list[Control] = [
-            Choice("function", partial(self._choose, 0), first, names, label=say("function")),
-            Choice(
-                "compare",
-                partial(self._choose, 1),
-                second,
-                against,
-                {NOTHING: say("nothing")},
-                label=say("compare"),
-                before=say("against"),
-            ),
-            self._box("between", "between", subject.ends, say("between")),
+            Choice("function", choose, subject.function, names, label=say("function")),
+            Choice("compare", compare, subject.compare, [NOTHING, *names], labels, **words),
+            self._box("between", subject.ends, say("between")),
         ]
-        if arguments := max(map(subject.arguments, subject.functions), key=len):
-            line.append(self._box("other", "others", arguments, say("after x")))
+        if arguments := max(map(subject.arguments, subject.functions), key=len, default=()):
+            line.append(self._box("other", arguments, say("after x")))
         return [line]
 
     def draw(self) -> Scene:
@@ -177,15 +169,13 @@ class Plotter(Picture):
             for place, t in enumerate(rows)
         )
 
-    def _box(self, name: str, field: str, numbers: Sequence[float], caption: str) -> TextBox:
+    def _box(self, name: str, numbers: Sequence[float], label: str) -> TextBox:
         text = ", ".join(f"{number:g}" for number in numbers)
-        return TextBox(
-            name, partial(self._type, field), text, length=10, label=caption, before=caption
-        )
+        return TextBox(name, partial(self._type, name), text, length=10, label=label, before=label)
 
-    def _choose(self, place: int, name: str) -> None:
-        names = (name, self._subject.names[1]) if place == 0 else (self._subject.names[0], name)
-        self._subject = replace(self._subject, names=names, others=None)
+    def _choose(self, field: str, name: str) -> None:
+        change: dict[str, Any] = {field: name, "other": None}
+        self._subject = replace(self._subject, **change)
 
     def _type(self, field: str, text: str) -> None:
         change: dict[str, Any] = {field: parse_arguments(text)[0]}
@@ -263,5 +253,4 @@ def _jumps(heights: Numbers) -> NDArray[np.bool_]:
 
 
 def _texts(tensor: ShownTensor) -> list[str]:
-    texts = slot_texts(tensor.storage, range(VALUES))
-    return [texts[slot] for slot in range(VALUES)]
+    return list(map(value_text, tensor.storage.values(range(VALUES))))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple, Unpack
 
-from tensorlab.core.reasons import Reason, UnevenHops, reason_of
+from tensorlab.core.reasons import UnevenHops, reason_of
 from tensorlab.language import phrase, say, say_count
 from tensorlab_widgets.controls import Button, Control, InputError, TextBox
 from tensorlab_widgets.naming import caller_names
@@ -17,7 +17,6 @@ from tensorlab_widgets.scene.panel import (
     after_arrow,
     counting_note,
     geometry,
-    panel,
     past_arrow,
     question,
     titled,
@@ -48,24 +47,25 @@ def reshaper(x: object, steps: str = "", **options: Unpack[Options]) -> Picture:
     return Reshaper(name, x, steps, **options)
 
 
-class BrokenLink(NamedTuple):
-    """The step that ended a chain."""
+class Chain(NamedTuple):
+    """Some steps, with the first tensor and the result of each step that has been taken."""
 
-    step: Link
-    message: str
-    reason: Reason | None
+    steps: list[Link]
+    tensors: list[ShownTensor]
+    error: Exception | None  # Why the next step could not be, if it was tried.
 
     @property
-    def uneven(self) -> bool:
-        return isinstance(self.reason, UnevenHops)
+    def taken(self) -> list[Link]:
+        return self.steps[: len(self.tensors) - 1]
 
+    @property
+    def left(self) -> list[str]:
+        """The code of each step that has not been taken."""
+        return [step.source for step in self.steps[len(self.taken) :]]
 
-class Chain(NamedTuple):
-    """The first tensor and each result, with the steps that made them."""
-
-    tensors: list[ShownTensor]
-    steps: list[Link]
-    failure: BrokenLink | None
+    @property
+    def is_uneven(self) -> bool:
+        return self.error is not None and isinstance(reason_of(self.error), UnevenHops)
 
     def copied_at(self, place: int) -> bool:
         """Whether tensor number `place` is on another storage than the one before it."""
@@ -75,42 +75,40 @@ class Chain(NamedTuple):
 class Reshaper(Picture):
     def __init__(self, name: str, x: object, steps: str, **options: Unpack[Options]) -> None:
         super().__init__({name: x}, **options)
-        self._name, self._typed = name, ""
+        self._typed = ""
         self._steps: list[Link] = []
         self.redraw()
         self.operate("steps", steps)
 
     def controls(self) -> list[list[Control]]:
-        words = {"label": say("steps"), "before": f"{self._name}."}
+        words = {"label": say("steps"), "before": f"{self.tensor.name}."}
         box = TextBox("steps", self._type, self._typed, "T.reshape(-1)", 24, **words)
         chain = self._run(self._steps)
         buttons = [
-            Button(name, partial(self._retype, chain.steps, source))
+            Button(name, partial(self._retype, chain.taken, source))
             for name, source in _suggestions(chain.tensors[-1]).items()
         ]
         undo = Button("undo", partial(self._retype, self._steps[:-1], ""), label=say("undo"))
         replay = Button("replay", lambda _: None, label=say("replay"))
-        if self.hidden or not (chain.failure and chain.failure.uneven):
+        if self.hidden or not chain.is_uneven:
             return [[box, *buttons, undo, replay]]
-        remedy = chain.failure.step.source.replace("view", "reshape", 1)
-        rest = "".join(step.source for step in self._steps[len(chain.steps) + 1 :])
+        remedy, rest = chain.left[0].replace("view", "reshape", 1), "".join(chain.left[1:])
         label = say("Try {step}, which copies", step=remedy[1:])
-        mend = Button("remedy", partial(self._retype, chain.steps, remedy + rest), label=label)
+        mend = Button("remedy", partial(self._retype, chain.taken, remedy + rest), label=label)
         return [[box, mend, undo]] if self.projector else [[box, *buttons, undo, replay], [mend]]
 
     def draw(self) -> Scene:
-        return column(counting_note(self.tensors[self._name]), self._scene_of(self._steps))
+        return column(counting_note(self.tensor), self._scene_of(self._steps))
 
     def describe(self) -> str:
-        chain = self._run(self._known(self._steps))
+        chain = self._run(self._steps, self.hidden)
         lines = [chain.tensors[0].facts()]
         for place, tensor in enumerate(chain.tensors[1:], start=1):
             kind = phrase("{facts} (copy)") if chain.copied_at(place) else phrase("{facts} (view)")
             lines.append(say(kind, facts=tensor.facts()))
-        if chain.failure:
-            step, why, _ = chain.failure
-            lines.append(say("{step} fails: {why}", step=step.source, why=why))
-        return "\n".join([*lines, self._notice(chain, self._steps)])
+        if chain.error:
+            lines.append(say("{step} fails: {why}", step=chain.left[0], why=chain.error))
+        return "\n".join([*lines, _notice(chain)])
 
     def frames(self) -> Iterator[tuple[Scene, float]]:
         yield self._scene_of([]), 1
@@ -122,68 +120,65 @@ class Reshaper(Picture):
             yield scene, 1.5
 
     def _type(self, text: str) -> None:
-        steps = parse_chain(text, self._name)
+        steps = parse_chain(text, self.tensor.name)
         if len(steps) > MOST_STEPS:
             many = phrase("That is {count} steps, and {limit} can be drawn.")
             raise InputError(say(many, count=len(steps), limit=MOST_STEPS))
         for step in steps:
             if step.name != "[]":
-                move_for(step, self.tensors[self._name].library)
+                move_for(step, self.tensor.library)
         self._run(steps)
         self._steps, self._typed = steps, text
 
     def _retype(self, kept: list[Link], added: str, _: None) -> None:
         self._type(("".join(step.source for step in kept) + added).removeprefix("."))
 
-    def _known(self, steps: list[Link]) -> list[Link]:
-        """In a quiz, the last step is the question."""
-        return steps[:-1] if self.hidden else steps
-
-    def _run(self, steps: list[Link]) -> Chain:
-        tensors = [self.tensors[self._name]]
-        for place, step in enumerate(steps):
+    def _run(self, steps: list[Link], hidden: bool = False) -> Chain:
+        """In a quiz, the last step is the question, so it is not taken."""
+        tensors = [self.tensor]
+        for step in steps[:-1] if hidden else steps:
             try:
                 tensors.append(take_step(tensors[-1], step, tensors[-1].storage.number + 1))
             except InputError:
                 raise
             except REFUSALS as error:
-                return Chain(tensors, steps[:place], BrokenLink(step, str(error), reason_of(error)))
-        return Chain(tensors, steps, None)
+                return Chain(steps, tensors, error)
+        return Chain(steps, tensors, None)
 
     def _scene_of(self, steps: list[Link]) -> Scene:
-        return tall_or_low(partial(self._arranged, self._run(self._known(steps)), steps))
+        return tall_or_low(partial(self._arranged, self._run(steps, self.hidden)))
 
-    def _arranged(self, chain: Chain, steps: list[Link], low: bool) -> Scene:
+    def _arranged(self, chain: Chain, low: bool) -> Scene:
         """On a low projector the last step has the room to itself, and its reason says enough."""
         is_brief, count = low and self.projector, len(chain.tensors)
-        first = max(count - (2 if chain.steps == steps else 1), 0) if is_brief else 0
-        panels = [panel(chain.tensors[first], low=low)]
+        first = max(count - (1 if chain.left else 2), 0) if is_brief else 0
+        panels = [_panel(title(chain.tensors[first].name), chain.tensors[first], low)]
         with past_arrow():
             panels += [_step_panel(chain, place, low) for place in range(first + 1, count)]
-        if chain.failure:
-            panels.append(_failure_panel(chain.failure))
-        elif self.hidden and steps:
-            panels.append(question(steps[-1].source, say("view, copy or error?")))
+        if chain.error:
+            verdict = say("impossible as a view") if chain.is_uneven else ""
+            panels.append(after_arrow(refusal(chain.left[0], str(chain.error), verdict)))
+        elif chain.left:
+            panels.append(question(chain.left[0], say("view, copy or error?")))
         top = flow(*panels, gap=16)
-        if chain.steps and chain.steps == steps:
+        if chain.steps and not chain.left:
             top = _with_slides(top, *chain.tensors[-2:])
-        notice = sentence("" if is_brief and chain.failure else self._notice(chain, steps), 760)
+        notice = sentence("" if is_brief and chain.error else _notice(chain), 760)
         return column(top, _storages(chain), notice, gap=6 if low else 14)
 
-    def _notice(self, chain: Chain, steps: list[Link]) -> str:
-        if chain.failure and chain.failure.uneven:
-            return say(
-                "No strides can give these elements that shape. reshape would copy them instead."
-            )
-        if chain.failure:
-            stops = phrase("The chain stops at {step}, and nothing has changed.")
-            return say(stops, step=chain.failure.step.source)
-        if not steps:
-            return say("Type a step, or press a button to add one.")
-        if self.hidden:
-            asked = phrase("What will {step} give: which shape, and which strides?")
-            return say(asked, step=steps[-1].source)
-        return _about_last_step(chain)
+
+def _notice(chain: Chain) -> str:
+    if chain.is_uneven:
+        return say(
+            "No strides can give these elements that shape. reshape would copy them instead."
+        )
+    if chain.error:
+        return say("The chain stops at {step}, and nothing has changed.", step=chain.left[0])
+    if chain.left:
+        return say("What will {step} give: which shape, and which strides?", step=chain.left[0])
+    if not chain.steps:
+        return say("Type a step, or press a button to add one.")
+    return _about_last_step(chain)
 
 
 def _about_last_step(chain: Chain) -> str:
@@ -218,13 +213,11 @@ def _about_last_step(chain: Chain) -> str:
 def _step_panel(chain: Chain, place: int, low: bool) -> Scene:
     tensor = chain.tensors[place]
     verdict = badge(say("copy"), "copy") if chain.copied_at(place) else badge(say("view"), "view")
-    heading = title(chain.steps[place - 1].source, verdict)
-    return after_arrow(titled(heading, grid(tensor), geometry(tensor), low=low))
+    return after_arrow(_panel(title(chain.steps[place - 1].source, verdict), tensor, low))
 
 
-def _failure_panel(failure: BrokenLink) -> Scene:
-    verdict = say("impossible as a view") if failure.uneven else ""
-    return after_arrow(refusal(failure.step.source, failure.message, verdict))
+def _panel(heading: Scene, tensor: ShownTensor, low: bool) -> Scene:
+    return titled(heading, grid(tensor), geometry(tensor), low=low)
 
 
 def _storages(chain: Chain) -> Scene:
@@ -234,9 +227,9 @@ def _storages(chain: Chain) -> Scene:
     for tensor in last_readers.values():
         read = tensor.slots_read()
         strips.append(only(strip(tensor.storage, keep=read or ()), read))
-    if chain.failure:
-        why = evidence(chain.failure.reason, chain.tensors[-1:])
-        strips[len(strips) - chain.failure.uneven :] = [why]  # Hops are drawn over the last strip.
+    if chain.error:
+        why = evidence(reason_of(chain.error), chain.tensors[-1:])
+        strips[len(strips) - chain.is_uneven :] = [why]  # Hops are drawn over the last strip.
     return column(*strips)
 
 

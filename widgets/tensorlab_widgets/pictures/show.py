@@ -5,20 +5,14 @@ from typing import Any, Unpack
 from tensorlab.inspection import relation
 from tensorlab.language import phrase, say, say_count
 from tensorlab_widgets.naming import caller_names
-from tensorlab_widgets.picture import Options, Picture
+from tensorlab_widgets.picture import Options, Picture, take_options
 from tensorlab_widgets.scene.grid import grid
 from tensorlab_widgets.scene.layout import Scene, column, flow, tall_or_low
 from tensorlab_widgets.scene.marks import Cell
 from tensorlab_widgets.scene.panel import fact, geometry, shape_and_dtype, titled
 from tensorlab_widgets.scene.shown import ShownStorage, ShownTensor
 from tensorlab_widgets.scene.strip import only, strip
-from tensorlab_widgets.scene.words import (
-    badge,
-    listed,
-    sentence,
-    shorten,
-    title,
-)
+from tensorlab_widgets.scene.words import badge, listed, sentence, shorten, title
 
 
 def show(*tensors: object, **named: Any) -> Picture:
@@ -35,11 +29,7 @@ def show(*tensors: object, **named: Any) -> Picture:
     x and t share storage A: a write to a shared slot shows in both.
     """
     with_storage = named.pop("storage") if isinstance(named.get("storage"), bool) else True
-    options = {
-        option: named.pop(option)
-        for option in Options.__annotations__
-        if isinstance(named.get(option), bool)
-    }
+    options = take_options(named)
     for name, value in named.items():
         if isinstance(value, bool | str):
             unknown = phrase(
@@ -54,6 +44,8 @@ def show(*tensors: object, **named: Any) -> Picture:
 
 
 class Values(Picture):
+    """Tensors as values alone."""
+
     def __init__(self, tensors: dict[str, object], **options: Unpack[Options]) -> None:
         super().__init__(tensors, **options)
         self.redraw()
@@ -67,10 +59,8 @@ class Values(Picture):
         return "\n".join(f"{t.shape_fact()}, {t.dtype}" for t in self.tensors.values())
 
 
-class Show(Picture):
-    def __init__(self, tensors: dict[str, object], **options: Unpack[Options]) -> None:
-        super().__init__(tensors, **options)
-        self.redraw()
+class Show(Values):
+    """The same tensors, with their geometry and their storages."""
 
     def draw(self) -> Scene:
         return tall_or_low(self._scene)
@@ -195,10 +185,5 @@ def _unplaced(cell: Cell) -> Cell:
 def _strip(storage: ShownStorage, readers: list[ShownTensor], cells: list[Cell]) -> Scene:
     """Slots that nothing reads are grey."""
     whole = strip(storage, keep=(cell.slot for cell in cells if cell.storage == storage.letter))
-    read: set[int] = set()
-    for tensor in readers:
-        slots = tensor.slots_read()
-        if slots is None:
-            return whole
-        read |= slots
-    return only(whole, read)
+    read = [tensor.slots_read() for tensor in readers]
+    return whole if None in read else only(whole, set().union(*filter(None, read)))

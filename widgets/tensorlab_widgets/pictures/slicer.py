@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, Unpack
 
+from tensorlab.core.geometry import Index
 from tensorlab.core.reasons import reason_of
 from tensorlab.language import phrase, say, say_count
 from tensorlab_widgets.controls import Control, InputError, Pointer, Range, Slider, TextBox
@@ -11,13 +12,13 @@ from tensorlab_widgets.naming import caller_names
 from tensorlab_widgets.picture import Options, Picture
 from tensorlab_widgets.scene.grid import grid
 from tensorlab_widgets.scene.layout import Scene, column, flow, pad, room, tall_or_low
-from tensorlab_widgets.scene.marks import Cell, Index
+from tensorlab_widgets.scene.marks import Cell
 from tensorlab_widgets.scene.panel import (
     ATTRIBUTES,
     after_arrow,
+    attribute_values,
     counting_note,
     geometry,
-    geometry_values,
     past_arrow,
     question,
     titled,
@@ -48,22 +49,16 @@ def slicer(x: object, index: str = "", **options: Unpack[Options]) -> Picture:
 class Slicer(Picture):
     def __init__(self, name: str, x: object, index: str, **options: Unpack[Options]) -> None:
         super().__init__({name: x}, **options)
-        self._name = name
         self._parts: Parts = (slice(None),) * self.tensor.ndim
         self._typed = _written(self._parts)
         self.redraw()
         if index != "":
             self.operate("index", index)
 
-    @property
-    def tensor(self) -> ShownTensor:
-        return self.tensors[self._name]
-
     def controls(self) -> list[list[Control]]:
-        words = {"label": say("index"), "before": f"{self._name}[", "after": "]"}
+        words = {"label": say("index"), "before": f"{self.tensor.name}[", "after": "]"}
         box = TextBox("index", self._type, self._typed, length=24, **words)
-        ranges = enumerate(self._ranges() or map(range, self.tensor.shape))
-        return [[box, Pointer("drag", self._drag)], *(self._sliders(*pair) for pair in ranges)]
+        return [[box, Pointer("drag", self._drag)], *map(self._sliders, range(self.tensor.ndim))]
 
     def draw(self) -> Scene:
         return column(counting_note(self.tensor), tall_or_low(self._scene))
@@ -79,9 +74,10 @@ class Slicer(Picture):
     # The text, the sliders and the drag all end in `_type`, which keeps them in step.
 
     def _type(self, text: str) -> None:
-        if text.startswith(f"{self._name}[") and text.endswith("]"):  # pasted whole
-            text = text[len(self._name) + 1 : -1]
-        parts = parse_index(text, self._name)
+        name = self.tensor.name
+        if text.startswith(f"{name}[") and text.endswith("]"):  # pasted whole
+            text = text[len(name) + 1 : -1]
+        parts = parse_index(text, name)
         self._select(parts, text)
         self._parts, self._typed = parts, text
 
@@ -103,7 +99,7 @@ class Slicer(Picture):
         self._type(_written(list(map(_shortest_slice, spans, self.tensor.shape))))
 
     def _call(self, text: str) -> str:
-        return f"{self._name}[{text.strip() or '...'}]"
+        return f"{self.tensor.name}[{text.strip() or '...'}]"
 
     def _select(self, parts: Parts, text: str) -> ShownTensor | Exception:
         """An error with a reason to draw is an outcome. Any other is taken for a typo."""
@@ -126,8 +122,9 @@ class Slicer(Picture):
         ranges = self._ranges()
         return ranges[dim] if ranges else range(self.tensor.shape[dim])
 
-    def _sliders(self, dim: int, chosen: range) -> list[Control]:
+    def _sliders(self, dim: int) -> list[Control]:
         name, size, colour = f"dim {dim}", self.tensor.shape[dim], self.tensor.colours[dim]
+        chosen = self._range(dim)
         step = abs(chosen.step)
         longest = max(min(size, LONGEST_STEP_SLIDER), step, 2)
         move_range, move_step = partial(self._move_range, dim), partial(self._move_step, dim)
@@ -143,13 +140,12 @@ class Slicer(Picture):
     def _scene(self, low: bool) -> Scene:
         tensor, result = self.tensor, self._select(self._parts, self._typed)
         name = self._call(self._typed)
-        if self.hidden or isinstance(result, Exception):
-            source = column(title(tensor.name), grid(tensor).with_cells(_draggable))
-            if self.hidden:
-                top = flow(source, question(name, say("view or copy?")), gap=16)
-                return column(top, strip(tensor.storage), sentence(self._question()), gap=10)
-            assert isinstance(result, Exception)
-            top = flow(source, after_arrow(refusal(name, str(result))), gap=16)
+        if self.hidden:
+            top = flow(_source(tensor, grid(tensor)), question(name, say("view or copy?")), gap=16)
+            return column(top, strip(tensor.storage), sentence(self._question()), gap=10)
+        if isinstance(result, Exception):
+            refused = after_arrow(refusal(name, str(result)))
+            top = flow(_source(tensor, grid(tensor)), refused, gap=16)
             return column(top, evidence(reason_of(result), [tensor]), gap=10)
         is_copy, gap = result.storage is not tensor.storage, 6 if low else 12
         verdict = (
@@ -158,12 +154,12 @@ class Slicer(Picture):
         with past_arrow():
             facts = geometry(result) if is_copy else _changes(tensor, result, self._ranges())
             selected = titled(title(name, verdict), grid(result), facts, low=low)
-        top = flow(self._source(result, low), after_arrow(selected), gap=16)
+        top = flow(_source(tensor, self._selection(result), low), after_arrow(selected), gap=16)
         return column(
             top, self._storages(result, low), sentence(self._notice(result), 760), gap=gap
         )
 
-    def _source(self, result: ShownTensor, low: bool) -> Scene:
+    def _selection(self, result: ShownTensor) -> Scene:
         """The whole tensor, grey but for what is selected."""
         ranges = self._ranges()
         copied = result.source_slots() if result.storage is not self.tensor.storage else None
@@ -174,10 +170,9 @@ class Slicer(Picture):
                 chosen = all(i in taken for i, taken in zip(cell.at, ranges, strict=True))
             else:
                 chosen = cell.slot in copied
-            return _draggable(cell if chosen else cell.faded())
+            return cell if chosen else cell.faded()
 
-        cells = grid(self.tensor, keep=corners).with_cells(selection)
-        return column(title(self.tensor.name), cells, gap=2 if low else 8)
+        return grid(self.tensor, keep=corners).with_cells(selection)
 
     def _storages(self, result: ShownTensor, low: bool) -> Scene:
         storage = self.tensor.storage
@@ -232,19 +227,20 @@ def _changes(tensor: ShownTensor, view: ShownTensor, ranges: list[range]) -> Sce
         if taken.start and view.numel:
             term = say("+ start {start} × {stride}", start=taken.start, stride=stride)
             starts.append(code(term, colour=colour))
-    old, new = geometry_values(tensor), geometry_values(view)
+    old, new = attribute_values(tensor), attribute_values(view)
     becomes = code("→", colour="muted")
     changes = [
-        [code(say(ATTRIBUTES[name]), colour="muted"), code(*before), becomes, code(*after)]
-        for name, before, after in zip(("shape", "stride", "offset"), old, new, strict=True)
+        [code(say(ATTRIBUTES[name]), colour="muted"), code(*old[name]), becomes, code(*new[name])]
+        for name in ("shape", "stride", "offset")
     ]
     sums = [Scene(), flow(*steps, gap=12), flow(*starts, gap=8)]
     wide = table([[*line, pad(why, 4, 0)] for line, why in zip(changes, sums, strict=True)])
     return wide if wide.width <= room().width else column(table(changes), *sums, gap=2)
 
 
-def _draggable(cell: Cell) -> Cell:
-    return cell._replace(action="drag")
+def _source(tensor: ShownTensor, cells: Scene, low: bool = False) -> Scene:
+    draggable = cells.with_cells(lambda cell: cell._replace(action="drag"))
+    return column(title(tensor.name), draggable, gap=2 if low else 8)
 
 
 def _ends(chosen: range) -> tuple[int, int]:
@@ -265,13 +261,11 @@ def _written(parts: Sequence[Any]) -> str:
     >>> _written([slice(1, None), None, slice(None, None, 2), 0])
     '1:, None, ::2, 0'
     """
-    texts = []
-    for part in parts:
-        if isinstance(part, slice):
-            bounds = (
-                (part.start, part.stop) if part.step is None else (part.start, part.stop, part.step)
-            )
-            texts.append(":".join("" if bound is None else str(bound) for bound in bounds))
-        else:
-            texts.append(str(part))
-    return ", ".join(texts)
+
+    def text(part: Any) -> str:
+        if not isinstance(part, slice):
+            return str(part)
+        bounds = ("" if end is None else str(end) for end in (part.start, part.stop, part.step))
+        return ":".join(bounds).removesuffix(":")
+
+    return ", ".join(map(text, parts))

@@ -15,9 +15,9 @@ from tensorlab_widgets.picture import Options, Picture
 from tensorlab_widgets.scene.grid import grid
 from tensorlab_widgets.scene.layout import Scene, column, flow, pad
 from tensorlab_widgets.scene.marks import Cell, Span
-from tensorlab_widgets.scene.palette import dimension_colour
+from tensorlab_widgets.scene.palette import dimension_colours
 from tensorlab_widgets.scene.panel import call_title, counting_note, geometry
-from tensorlab_widgets.scene.shown import LONGEST_SURVEY, ShownTensor
+from tensorlab_widgets.scene.shown import LONGEST_SURVEY, ShownTensor, shown
 from tensorlab_widgets.scene.strip import first_hops, only, strip
 from tensorlab_widgets.scene.words import Tone, badge, sentence
 
@@ -43,54 +43,44 @@ def strider(
     12 elements read only 6 slots: a write to one element can change another.
     """
     [name] = caller_names([x])
-    return Strider(name, x, shape, strides, offset, **options)
+    return Strider(name, x, _geometry(shown({name: x})[name], shape, strides, offset), **options)
 
 
 class Strider(Picture):
-    def __init__(
-        self,
-        name: str,
-        x: object,
-        shape: int | Sequence[int] | None,
-        strides: int | Sequence[int] | None,
-        offset: int | None,
-        **options: Unpack[Options],
-    ) -> None:
+    def __init__(self, name: str, x: object, first: Geometry, **options: Unpack[Options]) -> None:
         super().__init__({name: x}, **options)
-        self._name = name
-        self.geometry = self._first = _geometry(self.tensors[name], shape, strides, offset)
+        self.geometry = self._first = first
         self.redraw()
 
     @property
     def view(self) -> ShownTensor:
-        shape, strides, offset = self.geometry
-        colours = tuple(map(dimension_colour, range(len(shape))))
-        view = self.tensors[self._name].viewed("view", shape, strides, offset)
-        return replace(view, colours=colours)
+        colours = dimension_colours(len(self.geometry.shape))
+        return self.tensor.viewed("view", self.geometry, colours)
 
     def controls(self) -> list[list[Control]]:
         view, start = self.view, self._first.offset
         first = view.storage.first_index
         low, high = min(start, 0) + first, max(view.storage.size, start) + first
         offset = _slider("offset", say("offset"), self._move, view.offset + first, low, high, "ink")
+        add = Button("add a dimension", self._add_dimension, label=say("add a dimension"))
+        remove = Button("remove one", self._remove_dimension, label=say("remove one"))
         last_line: list[Control] = [offset]
         if view.ndim < MOST_ADDED_DIMS:
-            last_line.append(
-                Button("add a dimension", self._add_dimension, label=say("add a dimension"))
-            )
+            last_line.append(add)
         if view.ndim:
-            last_line.append(Button("remove one", self._remove_dimension, label=say("remove one")))
+            last_line.append(remove)
         return [*(self._sliders(view, dim) for dim in range(view.ndim)), last_line]
 
     def draw(self) -> Scene:
         view = self.view
         cells = grid(view, width=700)
         verdict, tone, notice = _verdict(view)
+        call = f"{self.tensor.name}.as_strided({view.shape}, {view.strides}, {view.offset})"
         if self.hidden:
-            heading, cells = call_title(self._call()), cells.with_cells(Cell.masked)
+            heading, cells = call_title(call), cells.with_cells(Cell.masked)
             slots = strip(view.storage, budget=100)
         else:
-            heading = call_title(self._call(), badge(verdict, tone))
+            heading = call_title(call, badge(verdict, tone))
             slots = _storage(view, cells.cells())
         top = flow(cells, pad(geometry(view), 0, 18), gap=40)
         ending = sentence(self._said(notice), 760)
@@ -101,10 +91,6 @@ class Strider(Picture):
 
     def _said(self, notice: str) -> str:
         return say("Which values will this view hold?") if self.hidden else notice
-
-    def _call(self) -> str:
-        shape, strides, offset = self.geometry
-        return f"{self._name}.as_strided({shape}, {strides}, {offset})"
 
     def _sliders(self, view: ShownTensor, dim: int) -> list[Control]:
         """Each reaches a little past what is sensible, and never changes its length in a drag."""

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Unpack
 
+from tensorlab.core.geometry import Index
 from tensorlab.language import phrase, say
-from tensorlab_widgets.controls import Control, Pointer
+from tensorlab_widgets.controls import Control, Pointer, element_player, no_such_element
 from tensorlab_widgets.naming import caller_names
 from tensorlab_widgets.picture import Options, Picture
-from tensorlab_widgets.pictures.playing import element_player, no_such_element
 from tensorlab_widgets.scene.grid import grid
 from tensorlab_widgets.scene.layout import Scene, column, flow, pad, room, row
-from tensorlab_widgets.scene.marks import Cell, Index, Span
+from tensorlab_widgets.scene.marks import Cell, Span
 from tensorlab_widgets.scene.panel import geometry
 from tensorlab_widgets.scene.shown import LONGEST_SURVEY, ShownTensor, ravel, unravel
 from tensorlab_widgets.scene.strip import Hop, only, strip
@@ -40,16 +40,11 @@ def walk(x: object, element: int = 1, **options: Unpack[Options]) -> Picture:
 class Walk(Picture):
     def __init__(self, name: str, x: object, element: int, **options: Unpack[Options]) -> None:
         super().__init__({name: x}, **options)
-        self._name = name
         last = max(self.tensor.numel, 1)
         if element not in range(1, last + 1):
             raise no_such_element(element, last)
         self._visited = int(element)
         self.redraw()
-
-    @property
-    def tensor(self) -> ShownTensor:
-        return self.tensors[self._name]
 
     @property
     def element(self) -> int:
@@ -59,7 +54,8 @@ class Walk(Picture):
         count = self.tensor.numel
         if count == 0:
             return []
-        return [[element_player(self._go, self.element, count), Pointer("pick", self._pick)]]
+        player = element_player(partial(setattr, self, "_visited"), self.element, count)
+        return [[player, Pointer("pick", self._pick)]]
 
     def draw(self) -> Scene:
         return self._scene_at(self.element)
@@ -82,11 +78,8 @@ class Walk(Picture):
         for element in range(1, min(max(self.tensor.numel, 1), MOST_FRAMES) + 1):
             yield self._scene_at(element), 0.7
 
-    def _go(self, element: int) -> None:
-        self._visited = element
-
     def _pick(self, corners: list[Index]) -> None:
-        self._go(ravel(corners[-1], self.tensor.shape) + 1)
+        self._visited = ravel(corners[-1], self.tensor.shape) + 1
 
     def _scene_at(self, element: int) -> Scene:
         tensor = self.tensor

@@ -6,14 +6,8 @@ from collections.abc import Iterable
 from tensorlab.inspection.memory.libraries import Value
 from tensorlab_widgets.scene.folding import Line
 from tensorlab_widgets.scene.fonts import MONO_ADVANCE, text_width
-from tensorlab_widgets.scene.marks import (
-    CELL_FONT_SIZE,
-    LINE_HEIGHT,
-    Cell,
-    Label,
-    Span,
-    least_cell_width,
-)
+from tensorlab_widgets.scene.layout import room
+from tensorlab_widgets.scene.marks import CELL_FONT_SIZE, LINE_HEIGHT, Cell, Label, Span
 from tensorlab_widgets.scene.palette import slot_colour
 from tensorlab_widgets.scene.shown import ShownStorage
 
@@ -55,7 +49,7 @@ def cell_width(texts: Iterable[str], largest_index: int) -> float:
     """Wide enough for every value, and for the index that is written beside it."""
     value = max(map(len, texts), default=0) * MONO_ADVANCE * CELL_FONT_SIZE + 8
     index = text_width(str(largest_index), INDEX_FONT_SIZE, mono=True) + 6
-    return math.ceil(max(CELL_SIZE, value, index, least_cell_width.get()))
+    return math.ceil(max(CELL_SIZE, value, index, room().least_cell_width))
 
 
 def slot_cell(

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from tensorlab_widgets.scene.marks import Index
+from tensorlab.core.geometry import Index
 
 Line = list[int | None]  # Indices in order. None stands for those left out.
 
@@ -23,12 +23,16 @@ def fold(size: int, room: int, keep: Iterable[int] = ()) -> Line:
         return list(range(size))
     ends = (index for step in range(room) for index in (step, size - 1 - step))
     wanted = dict.fromkeys([*(index for index in keep if 0 <= index < size), *ends])
+    # Gaps are found between neighbours, so each end is lent one.
+    return with_gaps([-1, *list(wanted)[:room], size])[1:-1]
+
+
+def with_gaps(indices: Iterable[int]) -> Line:
+    """The indices in order, with None wherever some are skipped."""
     line: Line = []
-    previous = -1
-    for index in sorted(list(wanted)[:room]):
-        line += [index] if index == previous + 1 else [None, index]
-        previous = index
-    return line if previous == size - 1 else [*line, None]
+    for index in sorted(indices):
+        line += [index] if not line or line[-1] == index - 1 else [None, index]
+    return line
 
 
 def fold_shape(

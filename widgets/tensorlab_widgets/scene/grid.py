@@ -3,8 +3,8 @@
 import itertools
 import math
 from collections.abc import Sequence
-from functools import partial
 
+from tensorlab.core.geometry import Index
 from tensorlab.language import say
 from tensorlab_widgets.scene.cells import (
     CELL_GAP,
@@ -20,7 +20,7 @@ from tensorlab_widgets.scene.cells import (
 from tensorlab_widgets.scene.folding import MOST_CELLS, Line, drawn, fold_shape
 from tensorlab_widgets.scene.fonts import text_width
 from tensorlab_widgets.scene.layout import Scene, column, flow, pad, room
-from tensorlab_widgets.scene.marks import Box, Index, Span
+from tensorlab_widgets.scene.marks import Box, Cell, Label, Span
 from tensorlab_widgets.scene.non_finite import pointed_out, sightings
 from tensorlab_widgets.scene.outline import outline
 from tensorlab_widgets.scene.shown import LONGEST_SURVEY, ShownTensor
@@ -47,15 +47,13 @@ def grid(
     outlined = outlined and tensor.ndim > 1 and tensor.numel > LONGEST_SURVEY
 
     def folded(keep: Sequence[Index]) -> _Grid:
-        lines = partial(fold_shape, tensor.shape, keep=keep, budget=budget, one_matrix=outlined)
-        attempt = _Grid(tensor, lines(max(int(width // (CELL_SIZE + CELL_GAP)), 2)))
-        while (
-            tensor.ndim and attempt.width > width and (columns := len(drawn(attempt.lines[-1]))) > 2
-        ):
-            attempt = _Grid(
-                tensor, lines(min(int(columns * width / attempt.width), columns - 1) or 1)
-            )
-        return attempt
+        columns = max(int(width // (CELL_SIZE + CELL_GAP)), 2)
+        while True:  # How wide a cell is depends on the values that are drawn.
+            lines = fold_shape(tensor.shape, columns, keep, budget, one_matrix=outlined)
+            attempt, columns = _Grid(tensor, lines), len(drawn(lines[-1])) if lines else 1
+            if columns <= 2 or attempt.width <= width:
+                return attempt
+            columns = min(int(columns * width / attempt.width), columns - 1) or 1
 
     cells = folded(keep)
     found = sightings(tensor) if len(cells.slots) < tensor.numel else []
@@ -122,38 +120,32 @@ class _Grid:
         rows, columns = [single, single, *self.lines][-2:]
         xs = positions(columns, self.cell_width, self.left)
         ys = positions(rows, CELL_SIZE, HEADER_HEIGHT)
-        block = Scene()
-        self._label_columns(block, columns, xs)
-        self._label_rows(block, rows, ys)
-        for (i, y), (j, x) in itertools.product(
-            zip(rows, ys, strict=True), zip(columns, xs, strict=True)
-        ):
-            if i is None or j is None:
-                self._mark_gap(block, i, j, x, y)
-            else:
-                index = (*leading, i, j)
-                self._add_cell(block, index[len(index) - self.tensor.ndim :], x, y)
+        tensor, block = self.tensor, Scene()
+        for j, x in zip(columns, xs, strict=True):
+            if j is not None and tensor.ndim > 0:
+                block.add(self._index_label(-1, j, x + self.cell_width / 2, 8))
+        for i, y in zip(rows, ys, strict=True):
+            if i is not None and tensor.ndim > 1:
+                block.add(self._index_label(-2, i, (self.left - 7) / 2, y + CELL_SIZE / 2))
+        for i, y in zip(rows, ys, strict=True):
+            for j, x in zip(columns, xs, strict=True):
+                if i is None or j is None:
+                    block.add(self._gap(i, j, x, y))
+                else:
+                    block.add(self._cell((*leading, i, j), x, y))
         return block
 
-    def _add_cell(self, block: Scene, index: Index, x: float, y: float) -> None:
-        tensor, slot = self.tensor, self.slots[index]
-        cell = slot_cell(tensor.storage, slot, self.texts[slot], x, y, self.cell_width)
-        block.add(cell._replace(owner=tensor.name, at=index, name=tensor.element_name(index)))
+    def _index_label(self, dim: int, index: int, x: float, y: float) -> Label:
+        return centred(str(index + self.tensor.first_index), x, y, self.tensor.colours[dim])
 
-    def _mark_gap(self, block: Scene, i: int | None, j: int | None, x: float, y: float) -> None:
+    def _cell(self, place: Index, x: float, y: float) -> Cell:
+        tensor, index = self.tensor, place[len(place) - self.tensor.ndim :]
+        slot = self.slots[index]
+        cell = slot_cell(tensor.storage, slot, self.texts[slot], x, y, self.cell_width)
+        return cell._replace(owner=tensor.name, at=index, name=tensor.element_name(index))
+
+    def _gap(self, i: int | None, j: int | None, x: float, y: float) -> Label:
         dots = "⋯" if i is not None else "⋮" if j is not None else "⋱"
         width = FOLD_SIZE if j is None else self.cell_width
         height = FOLD_SIZE if i is None else CELL_SIZE
-        block.add(centred(dots, x + width / 2, y + height / 2, "muted", size=12))
-
-    def _label_columns(self, block: Scene, columns: Line, xs: list[float]) -> None:
-        for j, x in zip(columns, xs, strict=True):
-            if j is not None and self.tensor.ndim > 0:
-                text = str(j + self.tensor.first_index)
-                block.add(centred(text, x + self.cell_width / 2, 8, self.tensor.colours[-1]))
-
-    def _label_rows(self, block: Scene, rows: Line, ys: list[float]) -> None:
-        for i, y in zip(rows, ys, strict=True):
-            if i is not None and self.tensor.ndim > 1:
-                text, x = str(i + self.tensor.first_index), (self.left - 7) / 2
-                block.add(centred(text, x, y + CELL_SIZE / 2, self.tensor.colours[-2]))
+        return centred(dots, x + width / 2, y + height / 2, "muted", size=12)

@@ -21,6 +21,7 @@ class Room(NamedTuple):
 
     width: float = PAGE_WIDTH
     height: float = math.inf
+    least_cell_width: float = 0  # After a write, cells are wide enough for their old values.
 
 
 _room: ContextVar[Room] = ContextVar("room", default=Room())  # noqa: B039
@@ -32,18 +33,26 @@ def room() -> Room:
 
 
 @contextmanager
-def within(width: float, height: float = math.inf) -> Iterator[None]:
+def within(width: float, height: float = math.inf, least_cell_width: float = 0) -> Iterator[None]:
     """Draw for this much room.
 
     >>> with within(400):
     ...     room().width
     400
     """
-    token = _room.set(Room(width, height))
+    token = _room.set(Room(width, height, least_cell_width or room().least_cell_width))
     try:
         yield
     finally:
         _room.reset(token)
+
+
+class Placed(NamedTuple):
+    """A scene inside another."""
+
+    scene: Scene
+    x: float
+    y: float
 
 
 class Scene:
@@ -104,13 +113,6 @@ class Scene:
                 yield part._replace(x=part.x + x, y=part.y + y) if x or y else part
 
 
-class Placed:
-    """A scene inside another."""
-
-    def __init__(self, scene: Scene, x: float, y: float) -> None:
-        self.scene, self.x, self.y = scene, x, y
-
-
 def row(*scenes: Scene, gap: float = 12, align: Align = "start") -> Scene:
     """Scenes side by side. An empty `Scene()` takes no room and no gap."""
     whole = Scene(height=max((scene.height for scene in scenes), default=0))
@@ -145,16 +147,12 @@ def flow(*scenes: Scene, gap: float = 36, width: float = math.inf) -> Scene:
     return column(*(row(*members, gap=gap) for members in rows), gap=min(gap, 20))
 
 
-def fitting(*arrangements: Scene) -> Scene:
-    """The first of these that fits the room, or else the one that would have to shrink least."""
-    width, height = room()
-    return min(arrangements, key=lambda scene: max(scene.width / width, scene.height / height, 1))
-
-
 def tall_or_low(arrange: Callable[[bool], Scene]) -> Scene:
-    """`arrange(False)`, unless the room is too low for that and `arrange(True)` fits better."""
-    tall = arrange(False)
-    return tall if tall.height <= room().height else fitting(tall, arrange(True))
+    """`arrange(False)`, unless the room is too low for that and `arrange(True)` shrinks less."""
+    tall, (width, height, _) = arrange(False), room()
+    if tall.height <= height:
+        return tall
+    return min(tall, arrange(True), key=lambda s: max(s.width / width, s.height / height))
 
 
 def pad(scene: Scene, x: float, y: float) -> Scene:

@@ -1,26 +1,22 @@
 """The six things that a painter can draw. Units are pixels, from the top left corner."""
 
 import math
-from contextvars import ContextVar
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tensorlab.core.geometry import Index
 from tensorlab.language import say
 from tensorlab_widgets.scene.fonts import text_width
 from tensorlab_widgets.scene.palette import CELL_INK, ROLES, resolve
 
 Point = tuple[float, float]
-Index = tuple[int, ...]
 
 LINE_HEIGHT = 1.4  # of the font size
 CELL_FONT_SIZE = 13
 OLD_FONT_SIZE = 10
 LINE_WEIGHT, DASHES = 2.5, (8, 5)  # of a polyline
-
-# After a write, cells are drawn wide enough for the old values above the new ones.
-least_cell_width: ContextVar[float] = ContextVar("least_cell_width", default=0)
 
 
 class Span(NamedTuple):

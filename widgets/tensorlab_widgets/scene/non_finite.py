@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tensorlab.core.geometry import Index
 from tensorlab.language import say, say_count
 from tensorlab_widgets.scene.layout import Scene, column
-from tensorlab_widgets.scene.marks import Cell, Index
+from tensorlab_widgets.scene.marks import Cell
 from tensorlab_widgets.scene.shown import MOST_SEARCHED, ShownStorage, ShownTensor, unravel
 from tensorlab_widgets.scene.words import sentence
 

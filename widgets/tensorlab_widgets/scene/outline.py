@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from tensorlab.core.geometry import Index
 from tensorlab.language import say
 from tensorlab_widgets.scene.layout import Scene, column, pad, row
-from tensorlab_widgets.scene.marks import Arc, Box, Image, Index, Point
+from tensorlab_widgets.scene.marks import Arc, Box, Image, Point
 from tensorlab_widgets.scene.palette import resolve, slot_colour
 from tensorlab_widgets.scene.shown import ShownTensor
 from tensorlab_widgets.scene.words import code, label

@@ -8,48 +8,27 @@ from typing import Literal
 
 Theme = Literal["light", "dark", "either"]  # "either" is transparent, and suits both pages
 
-ROLES: dict[str, tuple[str, str]] = {  # role: (on a light page, on a dark page)
-    "paper": ("#ffffff", "#111111"),
-    "ink": ("#1f2937", "#e8eaed"),
-    "muted": ("#5b6472", "#a5adba"),
-    "blank": ("#f1f2f4", "#292c31"),
-    "faded": ("#767e8b", "#8b93a0"),
-    "rule": ("#c9ced6", "#4b515b"),
-    "view": ("#14602f", "#9be7b4"),
-    "view-tint": ("#dcfce7", "#153a23"),
-    "copy": ("#833b0b", "#fcd98a"),
-    "copy-tint": ("#fef3c7", "#45320d"),
-    "error": ("#b4161b", "#ff9c9c"),
-    "error-tint": ("#fee2e2", "#4a1c1c"),
-    "plain": ("#414b5a", "#c8cdd5"),
-    "plain-tint": ("#eceef1", "#30343a"),
-    "dim0": ("#c2410c", "#ff9d4d"),
-    "dim1": ("#1d4ed8", "#6ea8ff"),
-    "dim2": ("#00786c", "#8ff0d4"),
-    "dim3": ("#7a1466", "#d67ac4"),
-    "dim4": ("#4a3b00", "#f5ee6a"),
-}
 # On a page of unknown colour, ink is a mid tone, and what lies behind ink lets the page through.
-ON_EITHER: dict[str, str] = {
-    "paper": "#00000000",
-    "ink": "#727984",
-    "muted": "#747b87",
-    "blank": "#808a9922",
-    "faded": "#7b828e",
-    "rule": "#808a9970",
-    "view": "#1f8a48",
-    "view-tint": "#22c55e20",
-    "copy": "#b56a0c",
-    "copy-tint": "#f5b70b24",
-    "error": "#e03a3e",
-    "error-tint": "#ef444420",
-    "plain": "#727984",
-    "plain-tint": "#808a991c",
-    "dim0": "#d2520e",
-    "dim1": "#3b73f0",
-    "dim2": "#008a7c",
-    "dim3": "#c446ac",
-    "dim4": "#8f7a00",
+ROLES = {  # role: (on a light page, on a dark page, on either)
+    "paper": ("#ffffff", "#111111", "#00000000"),
+    "ink": ("#1f2937", "#e8eaed", "#727984"),
+    "muted": ("#5b6472", "#a5adba", "#747b87"),
+    "blank": ("#f1f2f4", "#292c31", "#808a9922"),
+    "faded": ("#767e8b", "#8b93a0", "#7b828e"),
+    "rule": ("#c9ced6", "#4b515b", "#808a9970"),
+    "view": ("#14602f", "#9be7b4", "#1f8a48"),
+    "view-tint": ("#dcfce7", "#153a23", "#22c55e20"),
+    "copy": ("#833b0b", "#fcd98a", "#b56a0c"),
+    "copy-tint": ("#fef3c7", "#45320d", "#f5b70b24"),
+    "error": ("#b4161b", "#ff9c9c", "#e03a3e"),
+    "error-tint": ("#fee2e2", "#4a1c1c", "#ef444420"),
+    "plain": ("#414b5a", "#c8cdd5", "#727984"),
+    "plain-tint": ("#eceef1", "#30343a", "#808a991c"),
+    "dim0": ("#c2410c", "#ff9d4d", "#d2520e"),
+    "dim1": ("#1d4ed8", "#6ea8ff", "#3b73f0"),
+    "dim2": ("#00786c", "#8ff0d4", "#008a7c"),
+    "dim3": ("#7a1466", "#d67ac4", "#c446ac"),
+    "dim4": ("#4a3b00", "#f5ee6a", "#8f7a00"),
 }
 DIMENSION_ROLES = [role for role in ROLES if role.startswith("dim")]
 
@@ -74,13 +53,18 @@ def resolve(colour: str, theme: Theme) -> str:
     """
     if colour not in ROLES:
         return colour
-    light, dark = ROLES[colour]
-    return {"light": light, "dark": dark, "either": ON_EITHER[colour]}[theme]
+    light, dark, either = ROLES[colour]
+    return {"light": light, "dark": dark, "either": either}[theme]
 
 
 def dimension_colour(number: int) -> str:
     """The colour of a dimension's labels, size, stride and hops."""
     return DIMENSION_ROLES[number % len(DIMENSION_ROLES)]
+
+
+def dimension_colours(ndim: int) -> tuple[str, ...]:
+    """The colours of a tensor that takes none from another."""
+    return tuple(map(dimension_colour, range(ndim)))
 
 
 def slot_colour(ramp: int, slot: int, slots: int) -> str:

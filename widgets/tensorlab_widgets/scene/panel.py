@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 
 from tensorlab.language import phrase, say
 from tensorlab_widgets.scene.fonts import text_width
-from tensorlab_widgets.scene.grid import HEADER_HEIGHT, grid
+from tensorlab_widgets.scene.grid import HEADER_HEIGHT
 from tensorlab_widgets.scene.layout import Scene, column, flow, pad, room, row, within
 from tensorlab_widgets.scene.marks import Span
 from tensorlab_widgets.scene.shown import ShownTensor
@@ -22,17 +22,12 @@ ATTRIBUTES = {
 }
 
 
-def panel(tensor: ShownTensor, *, low: bool = False) -> Scene:
-    """Title, grid and geometry."""
-    return titled(title(tensor.name), grid(tensor), geometry(tensor), low=low)
-
-
-def titled(heading: Scene, cells: Scene, facts: Scene, *, low: bool = False) -> Scene:
-    """Facts go under the cells, but in a `low` room beside them, if that is worth its width."""
-    beside = row(cells, column(Scene(height=HEADER_HEIGHT), facts, gap=0), gap=12)
+def titled(heading: Scene, cells: Scene, lines: Scene, *, low: bool = False) -> Scene:
+    """`lines` go under the cells, but in a `low` room beside them, if that is worth its width."""
+    beside = row(cells, column(Scene(height=HEADER_HEIGHT), lines, gap=0), gap=12)
     if low and beside.height <= cells.height and beside.width <= room().width:
         return column(heading, beside, gap=2)
-    return column(heading, cells, facts, gap=4 if low else 8)
+    return column(heading, cells, lines, gap=4 if low else 8)
 
 
 def call_title(call: str, *badges: Scene) -> Scene:
@@ -44,10 +39,21 @@ def call_title(call: str, *badges: Scene) -> Scene:
 
 
 def geometry(tensor: ShownTensor, *, hidden: bool = False) -> Scene:
-    """Shape, stride and offset, a line each, every number in its dimension's colour."""
-    shape, strides, offset = geometry_values(tensor)
-    lines = [("shape", shape), ("stride", strides), ("offset", offset)]
-    return column(*(fact(w, *(["?"] if hidden and w != "shape" else v)) for w, v in lines), gap=1)
+    """Shape, stride and offset. A quiz keeps the last two `hidden`."""
+    if hidden:
+        return column(facts(tensor, "shape"), fact("stride", "?"), fact("offset", "?"), gap=1)
+    return facts(tensor, "shape", "stride", "offset")
+
+
+def shape_and_dtype(tensor: ShownTensor) -> Scene:
+    """What can be said of a tensor without a word about its storage."""
+    return facts(tensor, "shape", "dtype", "device")
+
+
+def facts(tensor: ShownTensor, *attributes: str) -> Scene:
+    """A line for each attribute. The CPU, as a device, goes without saying."""
+    values = attribute_values(tensor)
+    return column(*(fact(name, *values[name]) for name in attributes if values[name]), gap=1)
 
 
 def fact(attribute: str, *value: str | Span) -> Scene:
@@ -57,19 +63,15 @@ def fact(attribute: str, *value: str | Span) -> Scene:
     return code(word + " " * max(spaces, 1), *value, colour="muted")
 
 
-def shape_line(tensor: ShownTensor) -> Scene:
-    return fact("shape", *coloured(tensor.shape, tensor.colours))
-
-
-def device_line(tensor: ShownTensor) -> Scene:
-    """Nothing for the CPU."""
-    return fact("device", tensor.storage.place) if tensor.storage.place else Scene()
-
-
-def geometry_values(tensor: ShownTensor) -> tuple[list[Span], list[Span], list[Span]]:
-    """Shape, strides and offset, as coloured text."""
-    offset = [Span(str(tensor.offset + tensor.storage.first_index), "ink")]
-    return coloured(tensor.shape, tensor.colours), coloured(tensor.strides, tensor.colours), offset
+def attribute_values(tensor: ShownTensor) -> dict[str, list[Span]]:
+    """Each attribute as text, with every size and stride in its dimension's colour."""
+    return {
+        "shape": coloured(tensor.shape, tensor.colours),
+        "stride": coloured(tensor.strides, tensor.colours),
+        "offset": [Span(str(tensor.offset + tensor.storage.first_index), "ink")],
+        "dtype": [Span(tensor.dtype, "muted")],
+        "device": [Span(tensor.storage.place, "muted")] if tensor.storage.place else [],
+    }
 
 
 def after_arrow(scene: Scene) -> Scene:
@@ -87,11 +89,6 @@ def question(name: str, asked: str) -> Scene:
     mark = pad(label("?", colour="muted", size=40), 24, 2)
     with past_arrow():
         return after_arrow(column(title(name, badge(asked)), mark))
-
-
-def shape_and_dtype(tensor: ShownTensor) -> Scene:
-    """What can be said of a tensor without a word about its storage."""
-    return column(shape_line(tensor), fact("dtype", tensor.dtype), device_line(tensor), gap=1)
 
 
 def counting_note(*tensors: ShownTensor) -> Scene:

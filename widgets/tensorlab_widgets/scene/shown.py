@@ -5,33 +5,28 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from tensorlab.core.dtypes import Array
-from tensorlab.core.geometry import Geometry
+from tensorlab.core.geometry import Geometry, Index
 from tensorlab.inspection.memory.description import (
     Description,
     StorageDescription,
     describe_together,
 )
 from tensorlab.inspection.memory.libraries import Buffer, Reader, Value
+from tensorlab.inspection.words import storage_letter
 from tensorlab.language import phrase, say
-from tensorlab_widgets.scene.marks import Index
-from tensorlab_widgets.scene.palette import DIMENSION_ROLES, dimension_colour
+from tensorlab_widgets.scene.palette import DIMENSION_ROLES, dimension_colour, dimension_colours
+
+Colours = tuple[str, ...]  # one for each dimension
 
 LARGEST_SNAPSHOT = 16_384  # slots
 LONGEST_SURVEY = 4096  # Of a tensor with more elements than this, only those drawn are visited.
 MOST_SEARCHED = 200_000_000  # slots, for nan and inf
 MOST_WORKED_OUT = 5_000_000  # The same, for a storage that has to be filled first.
-
-
-class Copy(NamedTuple):
-    """A copy that is never made: its layout, and the slot from which each element would come."""
-
-    layout: Geometry
-    source_slot: Callable[[Index], int]
 
 
 @dataclass(frozen=True)
@@ -44,14 +39,13 @@ class ShownStorage(StorageDescription):
     # All the slots at once, if they can be had.
     array: Callable[[], Array | None] = field(default=lambda: None, repr=False, compare=False)
     most_searched: int = field(default=MOST_SEARCHED, repr=False, compare=False)
-    # Of a `Copy`: its source's storage, and the slot there that each slot would be filled from.
+    # Of a `copied` tensor: its source's storage, and the slot there from which each is filled.
     source: ShownStorage | None = field(default=None, repr=False, compare=False)
     source_slot: Callable[[Any], Any] = field(default=int, repr=False, compare=False)
 
     @property
     def letter(self) -> str:
-        rounds, place = divmod(self.number, 26)
-        return chr(ord("A") + place) + (str(rounds + 1) if rounds else "")
+        return storage_letter(self.number)
 
     @property
     def place(self) -> str:
@@ -85,7 +79,7 @@ class ShownStorage(StorageDescription):
         return {}
 
     def values(self, slots: Iterable[int]) -> list[Value]:
-        return self.read(list(slots))
+        return self.read(list(map(int, slots)))  # A reader takes no integers of numpy's.
 
 
 @dataclass(frozen=True)
@@ -94,7 +88,7 @@ class ShownTensor(Description):
 
     storage: ShownStorage
     name: str
-    colours: tuple[str, ...]
+    colours: Colours
 
     @property
     def geometry(self) -> Geometry:
@@ -120,7 +114,7 @@ class ShownTensor(Description):
         return self.offset + backwards, self.offset + forwards
 
     def source_slots(self) -> set[int]:
-        """Of a `Copy`: the slots that it is filled from."""
+        """Of a `copied` tensor: the slots that it is filled from."""
         return set(map(self.storage.source_slot, range(self.storage.size)))
 
     def element_name(self, index: Index) -> str:
@@ -165,20 +159,20 @@ class ShownTensor(Description):
             route, name=self.name, slot=self.offset + self.storage.first_index, dim=repeating
         )
 
-    def viewed(
-        self, name: str, shape: Sequence[int], strides: Sequence[int], offset: int
-    ) -> ShownTensor:
-        """Another geometry on the same storage. Colours follow the dimensions that survive."""
-        view = replace(self, name=name, shape=tuple(shape), strides=tuple(strides), offset=offset)
-        return replace(view, colours=_inherited_colours(view, self))
+    def viewed(self, name: str, geometry: Geometry, colours: Colours | None = None) -> ShownTensor:
+        """Another geometry on the same storage. By default, colours follow their dimensions."""
+        shape, strides, offset = geometry
+        view = replace(self, name=name, shape=shape, strides=strides, offset=offset)
+        return replace(view, colours=_inherited_colours(view, self) if colours is None else colours)
 
-    def copied(self, name: str, number: int, copy: Copy) -> ShownTensor:
-        """A tensor on a new storage, whose slots are looked up in this one's as they are drawn."""
-        shape, strides, _ = copy.layout
+    def copied(
+        self, name: str, number: int, layout: Geometry, origin: Callable[[Index], int]
+    ) -> ShownTensor:
+        """A copy that is never made: each element that is drawn is read from its `origin` slot."""
 
         def source_slot(slot: Any) -> Any:  # one slot, or an array of them
-            dims = zip(shape, strides, strict=True)
-            return copy.source_slot(tuple(slot // s % size if size > 1 else 0 for size, s in dims))
+            dims = zip(layout.shape, layout.strides, strict=True)
+            return origin(tuple(slot // stride % size if size > 1 else 0 for size, stride in dims))
 
         def array() -> Array | None:
             old = self.storage.array()
@@ -186,25 +180,17 @@ class ShownTensor(Description):
 
         storage = replace(
             self.storage,
-            buffer=Buffer(object(), 0, copy.layout.numel * self.storage.itemsize),
+            buffer=Buffer(object(), 0, layout.numel * self.storage.itemsize),
             number=number,
-            read=lambda slots: self.storage.values(int(source_slot(slot)) for slot in slots),
+            read=lambda slots: self.storage.values(map(source_slot, slots)),
             array=array,
             most_searched=MOST_WORKED_OUT,
             source=self.storage,
             source_slot=source_slot,
         )
-        same_rank = len(shape) == self.ndim
-        colours = self.colours if same_rank else tuple(map(dimension_colour, range(len(shape))))
-        return replace(
-            self,
-            name=name,
-            shape=shape,
-            strides=strides,
-            offset=0,
-            storage=storage,
-            colours=colours,
-        )
+        ndim = len(layout.shape)
+        colours = self.colours if ndim == self.ndim else dimension_colours(ndim)
+        return replace(self, storage=storage).viewed(name, layout, colours)
 
 
 def shown(tensors: Mapping[str, object], *, frozen: bool = False) -> dict[str, ShownTensor]:
@@ -215,7 +201,13 @@ def shown(tensors: Mapping[str, object], *, frozen: bool = False) -> dict[str, S
     't: shape (3, 2), stride (1, 3), offset 0, int64, storage A'
     """
     descriptions = describe_together(tensors.values())
-    storages = _numbered_storages(descriptions, frozen)
+    storages: dict[StorageDescription, ShownStorage] = {}
+    for number, own in enumerate(dict.fromkeys(d.storage for d in descriptions)):
+        first_index = min(d.first_index for d in descriptions if d.storage == own)
+        read, array = _frozen(own) if frozen else (own.values, own.whole)
+        storages[own] = ShownStorage(
+            **vars(own), number=number, first_index=first_index, read=read, array=array
+        )
     ready: dict[str, ShownTensor] = {}
     for name, description in zip(tensors, descriptions, strict=True):
         storage = storages[description.storage]
@@ -240,27 +232,7 @@ def ravel(index: Sequence[int], shape: Sequence[int]) -> int:
     return Geometry.contiguous(tuple(shape)).slot(index)
 
 
-def _numbered_storages(
-    descriptions: list[Description], frozen: bool
-) -> dict[StorageDescription, ShownStorage]:
-    storages = {}
-    for number, storage in enumerate(dict.fromkeys(d.storage for d in descriptions)):
-        first_index = min(d.first_index for d in descriptions if d.storage == storage)
-        read = _frozen_reader(storage) if frozen else storage.values
-        array = _frozen_array(storage) if frozen else storage.whole
-        storages[storage] = ShownStorage(
-            **vars(storage), number=number, first_index=first_index, read=read, array=array
-        )
-    return storages
-
-
-def _frozen_array(storage: StorageDescription) -> Callable[[], Array | None]:
-    if storage.size > LARGEST_SNAPSHOT or (slots := storage.whole()) is None:
-        return storage.whole
-    return slots.copy().view
-
-
-def _frozen_reader(storage: StorageDescription) -> Reader:
+def _frozen(storage: StorageDescription) -> tuple[Reader, Callable[[], Array | None]]:
     """A small storage is remembered whole; a large one, slot by slot as each is first drawn."""
     remembered: dict[int, Value] = {}
 
@@ -269,14 +241,15 @@ def _frozen_reader(storage: StorageDescription) -> Reader:
         remembered.update(zip(new, storage.values(new), strict=True))
         return [remembered[slot] for slot in slots]
 
-    if storage.size <= LARGEST_SNAPSHOT:
-        read(range(storage.size))
-    return read
+    if storage.size > LARGEST_SNAPSHOT:
+        return read, storage.whole
+    read(range(storage.size))
+    return read, storage.whole if (slots := storage.whole()) is None else slots.copy().view
 
 
 def _colours_among(
     tensor: Description, storage: ShownStorage, earlier: list[ShownTensor]
-) -> tuple[str, ...]:
+) -> Colours:
     """Take colours from a tensor on the same storage, or else from one of the same shape."""
     for other in earlier:
         if other.storage is storage:
@@ -284,10 +257,10 @@ def _colours_among(
     for other in earlier:
         if other.shape == tensor.shape:
             return other.colours
-    return tuple(dimension_colour(dim) for dim in range(tensor.ndim))
+    return dimension_colours(tensor.ndim)
 
 
-def _inherited_colours(view: Description, source: ShownTensor) -> tuple[str, ...]:
+def _inherited_colours(view: Description, source: ShownTensor) -> Colours:
     """A dimension is known by its size and stride, by its stride, or as a slice with a step."""
     colours: dict[int, str] = {}
     old_dims = zip(source.shape, source.strides, source.colours, strict=True)

@@ -19,7 +19,7 @@ from tensorlab_widgets.scene.cells import (
     slot_cell,
     slot_texts,
 )
-from tensorlab_widgets.scene.folding import MOST_CELLS, Line, drawn, fold
+from tensorlab_widgets.scene.folding import MOST_CELLS, Line, drawn, fold, with_gaps
 from tensorlab_widgets.scene.fonts import text_width
 from tensorlab_widgets.scene.layout import Scene, column, room, row
 from tensorlab_widgets.scene.marks import Arc, Box, Point, Span
@@ -58,8 +58,6 @@ def strip(
     keep: Iterable[int] = (),
     hops: Sequence[Hop] = (),
     lanes: int = 0,
-    caption: str = "",
-    width: float = math.inf,
     budget: int = MOST_CELLS,
     notes: Mapping[int, Span] | None = None,
     outside: Sequence[int] = (),
@@ -68,11 +66,11 @@ def strip(
 
     `notes` go under their slots, and the slots in `outside` are drawn beyond the storage's ends.
     """
-    width = min(width, room().width)
-    name = label(caption or storage.title, colour="muted")
+    width, name = room().width, label(storage.title, colour="muted")
     if storage.size == 0:
         return row(name, label(say("has no slots"), colour="muted"), gap=4)
-    line = _extended(_slots_to_draw(storage, keep, hops, budget), outside)
+    line = _slots_to_draw(storage, keep, hops, budget)
+    line = with_gaps([*drawn(line), *outside]) if outside else line
     texts = slot_texts(storage, drawn(line))
     notes = notes or {}
     longest = max([storage.size - 1 + storage.first_index, *outside], key=lambda n: len(str(n)))
@@ -126,15 +124,6 @@ def _slots_to_draw(
     ends = [slot for hop in hops for slot in (hop.start, hop.end)]
     odd = odd_slots(storage)
     return fold(size, room + len(odd), [*ends, *odd, 0, size - 1, *some])
-
-
-def _extended(line: Line, outside: Sequence[int]) -> Line:
-    if not outside:
-        return line
-    extended: Line = []
-    for slot in sorted([*drawn(line), *outside]):
-        extended += [slot] if not extended or extended[-1] == slot - 1 else [None, slot]
-    return extended
 
 
 def _wrapped(line: Line, size: float, width: float) -> list[Line]:

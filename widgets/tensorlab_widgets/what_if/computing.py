@@ -2,7 +2,6 @@
 
 import itertools
 import sys
-import warnings
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any
@@ -12,12 +11,11 @@ import numpy as np
 import tensorlab
 from tensorlab.core import results
 from tensorlab.core.dtypes import Array
-from tensorlab.core.geometry import Geometry, Shape
+from tensorlab.core.geometry import Geometry, Index, Shape
 from tensorlab.core.tensor import Tensor
 from tensorlab.inspection.memory.libraries import Buffer, Value
 from tensorlab.language import say
-from tensorlab_widgets.scene.marks import Index
-from tensorlab_widgets.scene.palette import dimension_colour
+from tensorlab_widgets.scene.palette import dimension_colours
 from tensorlab_widgets.scene.shown import MOST_WORKED_OUT, ShownStorage, ShownTensor, unravel
 
 REFUSALS = (RuntimeError, IndexError, TypeError, ValueError, OverflowError)  # of a tensor library
@@ -40,10 +38,6 @@ class Calculator:
     def function(self, name: str) -> Any:
         """A layer's operation, such as conv2d, is in `nn.functional`."""
         return getattr(self.library.nn.functional if name in LAYERS else self.library, name)
-
-    def call(self, name: str, *args: Any, **kwargs: Any) -> Any:
-        with warnings.catch_warnings(action="ignore"):  # They would come once for every cell.
-            return self.function(name)(*args, **kwargs)
 
     def dtype(self, name: str) -> Any:
         if not hasattr(self.library, WIDER.get(name, name)):
@@ -125,8 +119,7 @@ def computed(
         array=array,
         most_searched=MOST_WORKED_OUT,
     )
-    if colours is None:
-        colours = [dimension_colour(dim) for dim in range(len(shape))]
+    colours = dimension_colours(len(shape)) if colours is None else colours
     return ShownTensor(*layout, storage, "tensorlab", first_index, name, tuple(colours))
 
 
@@ -135,8 +128,8 @@ def next_number(tensors: Iterable[ShownTensor]) -> int:
     return 1 + max((tensor.storage.number for tensor in tensors), default=-1)
 
 
-def dtype_name(tensor: Any) -> str:
-    return str(tensor.dtype).removeprefix("torch.")
+def dtype_name(dtype: object) -> str:
+    return str(dtype).removeprefix("torch.")
 
 
 def single(index: Index) -> tuple[range, ...]:

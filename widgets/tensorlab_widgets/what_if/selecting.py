@@ -1,19 +1,19 @@
 """What a typed index would select, by the core's own rules of indexing."""
 
 import math
-from dataclasses import replace
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 import tensorlab
-from tensorlab.core.geometry import Geometry
+from tensorlab.core.geometry import Geometry, Index
 from tensorlab.core.indexing import Selection, apply_index
 from tensorlab.language import say
 from tensorlab_widgets.controls import InputError
 from tensorlab_widgets.scene.palette import DIMENSION_ROLES
-from tensorlab_widgets.scene.shown import Copy, ShownTensor
+from tensorlab_widgets.scene.shown import ShownTensor
 from tensorlab_widgets.what_if.computing import Calculator
 from tensorlab_widgets.what_if.parsing import Mask
 
@@ -31,8 +31,8 @@ def select(tensor: ShownTensor, parts: Parts, name: str, number: int) -> ShownTe
         geometry, parts = _as_numpy_means_it(geometry, parts)
     view, picks = apply_index(geometry, tuple(_for_core(part, tensor) for part in parts))
     if picks:
-        return tensor.copied(name, number, _picked(Selection(view, picks)))
-    return replace(tensor.viewed(name, *view), colours=_colours(tensor, parts))
+        return tensor.copied(name, number, *_picked(Selection(view, picks)))
+    return tensor.viewed(name, view, _colours(tensor, parts))
 
 
 def is_basic(part: object) -> bool:
@@ -110,7 +110,8 @@ def _mask(mask: Mask, tensor: ShownTensor) -> NDArray[np.bool_]:
     return np.asarray(mask.compare(np.array(values, dtype), number)).reshape(tensor.shape)
 
 
-def _picked(selection: Selection) -> Copy:
+def _picked(selection: Selection) -> tuple[Geometry, Callable[[Index], int]]:
+    """The layout of the copy, and the slot from which each of its elements comes."""
     selection.check_bounds()
     source = selection.source
     if math.prod(selection.shape) > MOST_PICKED:
@@ -125,7 +126,7 @@ def _picked(selection: Selection) -> Copy:
     }
     start, stop = selection.start, selection.start + len(selection.picked_shape)
 
-    def source_slot(index: tuple[int, ...]) -> int:
+    def source_slot(index: Index) -> int:
         rest = iter(index[:start] + index[stop:])
         return source.slot(
             [
@@ -134,4 +135,4 @@ def _picked(selection: Selection) -> Copy:
             ]
         )
 
-    return Copy(selection.result_geometry(), source_slot)
+    return selection.result_geometry(), source_slot

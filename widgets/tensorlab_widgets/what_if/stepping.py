@@ -12,12 +12,11 @@ from operator import attrgetter, methodcaller
 from typing import Any
 
 import tensorlab
-from tensorlab.core.geometry import Shape
+from tensorlab.core.geometry import Index, Shape
 from tensorlab.core.tensor import Tensor
 from tensorlab.language import say
 from tensorlab_widgets.controls import InputError
-from tensorlab_widgets.scene.marks import Index
-from tensorlab_widgets.scene.shown import Copy, ShownTensor, ravel, unravel
+from tensorlab_widgets.scene.shown import ShownTensor, ravel, unravel
 from tensorlab_widgets.what_if.computing import stand_in
 from tensorlab_widgets.what_if.parsing import Link
 from tensorlab_widgets.what_if.selecting import select
@@ -63,13 +62,13 @@ def take_step(tensor: ShownTensor, step: Link, number: int) -> ShownTensor:
         raise InputError(say("Too many elements: the limit is {limit:,}.", limit=MOST_ELEMENTS))
     layout = result._geometry
     if result._storage is source._storage:
-        return tensor.viewed(name, *layout)
+        return tensor.viewed(name, layout)
 
     def in_order(index: Index) -> Index:
         return unravel(ravel(index, layout.shape), tensor.shape)
 
     origin = origins(move, tensor.shape, layout.numel) if step.name in REORDERING else in_order
-    return tensor.copied(name, number, Copy(layout, lambda index: tensor.slot(origin(index))))
+    return tensor.copied(name, number, layout, lambda index: tensor.slot(origin(index)))
 
 
 def move_for(step: Link, library: str) -> Move:

@@ -1,31 +1,20 @@
 """`imshow`: tensors as the images that they hold."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple, Unpack
+from typing import Any
 
 import numpy as np
 
 from tensorlab.language import say
-from tensorlab_widgets.images import Pixels
 from tensorlab_widgets.naming import caller_names
-from tensorlab_widgets.picture import Options, Picture
-from tensorlab_widgets.pictures.charts.shared import as_array, by_name, heading
-from tensorlab_widgets.scene.layout import Scene, column, flow
+from tensorlab_widgets.picture import Picture, take_options
+from tensorlab_widgets.pictures.charts.shared import Panel, Panels, as_array, by_name, heading
+from tensorlab_widgets.scene.layout import Scene, column
 from tensorlab_widgets.scene.marks import Image
-from tensorlab_widgets.scene.panel import question
 from tensorlab_widgets.scene.plot import drawable
 from tensorlab_widgets.scene.words import code, sentence
 
 IMAGE_SIDE = 200
 MOST_SAMPLES = 400  # along a side
-
-
-class NamedImage(NamedTuple):
-    name: str
-    shape: tuple[int, ...]
-    pixels: Pixels
-    scale: str  # which values are black and white
-    warning: str
 
 
 def imshow(*tensors: Any, between: tuple[float, float] | None = None, **named: Any) -> Picture:
@@ -39,43 +28,14 @@ def imshow(*tensors: Any, between: tuple[float, float] | None = None, **named: A
     """
     if between is not None and not -np.inf < between[0] < between[1] < np.inf:
         raise ValueError(say("between is two finite numbers, the smaller first, such as -1, 2.5"))
-    given, options = by_name(caller_names(tensors, named), tensors, named)
-    return Images([_image(name, t, between) for name, t in given.items()], **options)
+    options = take_options(named)
+    given = by_name(caller_names(tensors, named), tensors, named)
+    return Panels({name: _panel(name, t, between) for name, t in given.items()}, gap=16, **options)
 
 
-class Images(Picture):
-    def __init__(self, images: Sequence[NamedImage], **options: Unpack[Options]) -> None:
-        super().__init__({}, **options)
-        self._images = images
-        self.live = False  # It has a copy of its numbers.
-        self.redraw()
-
-    def draw(self) -> Scene:
-        return flow(*map(self._panel, self._images), gap=16)
-
-    def describe(self) -> str:
-        return "\n".join(
-            f"{image.name}: ?" if self.hidden else f"{_facts(image)} {image.warning}".rstrip()
-            for image in self._images
-        )
-
-    def _panel(self, image: NamedImage) -> Scene:
-        if self.hidden:
-            return question(image.name, "?")
-        height, width = image.shape[:2]
-        scale = IMAGE_SIDE / max(height, width)
-        drawn = Scene().add(
-            Image(0, 0, max(width * scale, 4), max(height * scale, 4), image.pixels)
-        )
-        shape = code(str(image.shape), colour="muted", size=12)
-        warning = sentence(image.warning, IMAGE_SIDE, colour="error", size=12)
-        return column(heading(image.name), drawn, shape, warning, gap=3)
-
-
-def _image(name: str, tensor: Any, between: tuple[float, float] | None) -> NamedImage:
-    shape = tuple(
-        np.shape(tensor) if isinstance(tensor, Sequence) else getattr(tensor, "shape", ())
-    )
+def _panel(name: str, tensor: Any, between: tuple[float, float] | None) -> Panel:
+    tensor = tensor if hasattr(tensor, "shape") else as_array(tensor)  # a list, or Torch7's
+    shape = tuple(tensor.shape)
     if 0 in shape or not (len(shape) == 2 or (len(shape) == 3 and shape[2] in (1, 3, 4))):
         raise ValueError(
             say(
@@ -86,9 +46,7 @@ def _image(name: str, tensor: Any, between: tuple[float, float] | None) -> Named
             )
         )
     step = -(-max(shape[:2]) // MOST_SAMPLES)
-    samples = np.atleast_3d(
-        as_array(tensor[::step, ::step] if step > 1 and hasattr(tensor, "shape") else tensor)
-    )
+    samples = np.atleast_3d(as_array(tensor[::step, ::step] if step > 1 else tensor))
     is_grey, is_whole = samples.shape[2] == 1, samples.dtype.kind in "iu"
     values = samples.astype(float)
     finite = values[drawable(values)]
@@ -105,12 +63,13 @@ def _image(name: str, tensor: Any, between: tuple[float, float] | None) -> Named
     ends = {"black": f"{black:.4g}", "white": f"{white:.4g}"}
     is_cut = not ((black <= values) & (values <= white)).all()
     warning = say("Some values are not between {black} and {white}.", **ends) if is_cut else ""
-    return NamedImage(
-        name, shape, pixels, say("black is {black}, white is {white}", **ends), warning
-    )
+    scale = say("black is {black}, white is {white}", **ends)
+    facts = say("{name}: shape {shape}, {scale}", name=name, shape=shape, scale=scale)
 
+    def draw() -> Scene:
+        height, width = (max(size * (IMAGE_SIDE / max(shape[:2])), 4) for size in shape[:2])
+        image = Scene().add(Image(0, 0, width, height, pixels))
+        note = sentence(warning, IMAGE_SIDE, colour="error", size=12)
+        return column(heading(name), image, code(str(shape), colour="muted", size=12), note, gap=3)
 
-def _facts(image: NamedImage) -> str:
-    return say(
-        "{name}: shape {shape}, {scale}", name=image.name, shape=image.shape, scale=image.scale
-    )
+    return Panel(f"{facts} {warning}".rstrip(), draw)

@@ -48,31 +48,23 @@ def plot(
     if not isinstance(points or {}, Mapping):
         raise TypeError(say('points is a dict, as in points={"name": (xs, ys)}'))
     series += [_series(name, xs, ys, joined=False) for name, (xs, ys) in (points or {}).items()]
-    if not series:
-        raise TypeError(say("There is nothing to draw: give some numbers."))
-    return Plot(limited(series), str(title), str(xlabel), str(ylabel), log, **options)
+    return Plot(limited(series), (title, xlabel, ylabel), log, **options)
 
 
 class Plot(Picture):
     def __init__(
-        self,
-        series: Sequence[Series],
-        title: str,
-        xlabel: str,
-        ylabel: str,
-        log: bool,
-        **options: Unpack[Options],
+        self, series: list[Series], captions: Sequence[str], log: bool, **options: Unpack[Options]
     ) -> None:
         super().__init__({}, **options)
         self._series, self._log = series, log
-        self._title, self._xlabel, self._ylabel = title, xlabel, ylabel
+        self._title, self._xlabel, self._ylabel = map(str, captions)
+        self._xs = np.concatenate([each.xs for each in series])
+        self._ys = np.concatenate([each.ys for each in series])
         self.live = False  # It has a copy of its numbers.
         self.redraw()
 
     def draw(self) -> Scene:
-        xs, ys = (
-            np.concatenate(part) for part in zip(*(s[1:3] for s in self._series), strict=True)
-        )
+        xs, ys = self._xs, self._ys
         width = min(WIDTH, room().width)
         height = max(min(HEIGHT, room().height - 110), HEIGHT / 2)
         paper = Paper(around(xs, 0.03), around(ys, 0.06, log=self._log), width, height)
@@ -113,9 +105,7 @@ class Plot(Picture):
         )
 
     def _left_out(self) -> str:
-        drawn = np.concatenate(
-            [drawable(s.xs) & drawable(s.ys, log=self._log) for s in self._series]
-        )
+        drawn = drawable(self._xs) & drawable(self._ys, log=self._log)
         return "" if self.hidden else not_drawn(int((~drawn).sum()), log=self._log)
 
 

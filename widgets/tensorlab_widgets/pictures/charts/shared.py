@@ -1,14 +1,15 @@
-"""What charts have in common: reading their numbers, naming them and colouring them."""
+"""What charts have in common: their numbers, names and colours, and panels side by side."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
 from tensorlab.language import say
-from tensorlab_widgets.picture import Options
-from tensorlab_widgets.scene.layout import Scene
+from tensorlab_widgets.picture import Options, Picture
+from tensorlab_widgets.scene.layout import Scene, flow
+from tensorlab_widgets.scene.panel import question
 from tensorlab_widgets.scene.plot import Numbers
 from tensorlab_widgets.scene.words import label, shorten
 
@@ -39,25 +40,44 @@ def as_array(given: Any) -> np.ndarray[Any, Any]:
     return array
 
 
-def by_name(
-    names: Sequence[str], tensors: Sequence[Any], named: dict[str, Any]
-) -> tuple[dict[str, Any], Any]:
-    """What is to be drawn, and the options. A dict names its own tensors, as keywords do."""
-    options = {k: named[k] for k in Options.__annotations__ if isinstance(named.get(k), bool)}
+class Panel(NamedTuple):
+    """One tensor of a chart: what it shows in words, and how to draw it for the room."""
+
+    facts: str
+    draw: Callable[[], Scene]
+
+
+class Panels(Picture):
+    """Named panels side by side. In a quiz, each is a question."""
+
+    def __init__(self, panels: dict[str, Panel], gap: float, **options: Unpack[Options]) -> None:
+        super().__init__({}, **options)
+        self._panels, self._gap = panels, gap
+        self.live = False  # It has a copy of its numbers.
+        self.redraw()
+
+    def draw(self) -> Scene:
+        named = self._panels.items()
+        scenes = (question(name, "?") if self.hidden else panel.draw() for name, panel in named)
+        return flow(*scenes, gap=self._gap)
+
+    def describe(self) -> str:
+        named = self._panels.items()
+        return "\n".join(f"{name}: ?" if self.hidden else panel.facts for name, panel in named)
+
+
+def by_name(names: Sequence[str], tensors: Sequence[Any], named: dict[str, Any]) -> dict[str, Any]:
+    """What is to be drawn. A dict names its own tensors, as keywords do."""
     given: dict[str, Any] = {}
     for name, tensor in zip(names, tensors, strict=True):
-        given |= (
-            {str(k): v for k, v in tensor.items()}
-            if isinstance(tensor, Mapping)
-            else {name: tensor}
-        )
-    given |= {name: tensor for name, tensor in named.items() if name not in options}
-    if not given:
-        raise TypeError(say("There is nothing to draw: give some numbers."))
-    return dict(limited(list(given.items()))), options
+        members = tensor if isinstance(tensor, Mapping) else {name: tensor}
+        given |= {str(key): member for key, member in members.items()}
+    return dict(limited(list((given | named).items())))
 
 
 def limited(things: list[Any]) -> list[Any]:
+    if not things:
+        raise TypeError(say("There is nothing to draw: give some numbers."))
     if len(things) > MOST_PANELS:
         raise ValueError(say("At most {most} can be drawn together.", most=MOST_PANELS))
     return things

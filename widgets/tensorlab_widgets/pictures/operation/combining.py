@@ -4,20 +4,19 @@ import math
 from collections.abc import Sequence
 
 from tensorlab.core.arguments import wrap_dim, wrap_dims
+from tensorlab.core.geometry import Index
 from tensorlab.language import phrase, say, say_count
 from tensorlab.ops.linalg.products import paired_dims
 from tensorlab_widgets.pictures.operation.plan import (
     ADDED,
     Call,
     Formula,
-    Output,
     Plan,
     Recipe,
     Region,
     dims_named,
     replaced,
 )
-from tensorlab_widgets.scene.marks import Index
 from tensorlab_widgets.scene.words import listed
 from tensorlab_widgets.what_if.computing import single, stand_in, unstretched
 
@@ -46,8 +45,7 @@ def reduction(call: Call) -> Plan:
     keepdim = call.settings.get("keepdim", False)
     left = [dim for dim in range(x.ndim) if keepdim or dim not in dims]
     shape = tuple(1 if dim in dims else x.shape[dim] for dim in left)
-    names = ["result"] if len(dtypes) == 1 else ["values", "indices"]
-    results = [Output(name, shape, [x.colours[dim] for dim in left]) for name in names]
+    colours = [x.colours[dim] for dim in left]
 
     def recipe(_: int, index: Index) -> Recipe:
         fixed = dict(zip(left, single(index), strict=True))
@@ -57,7 +55,7 @@ def reduction(call: Call) -> Plan:
     count = math.prod(x.shape[dim] for dim in dims)
     formula = FORMULAS.get(call.name, Formula(f"{call.name}(", ", ", ")"))
     notice = _about_reducing(dims, count, keepdim, len(dtypes) > 1)
-    return Plan(dict(enumerate(results)), recipe, notice, dtypes, formula, count)
+    return Plan(recipe, notice, dtypes, shape, colours, formula, count)
 
 
 def running(call: Call) -> Plan:
@@ -71,15 +69,15 @@ def running(call: Call) -> Plan:
     notice = say(
         "Each element takes in all before it along dimension {dim}, so the shape stays.", dim=dim
     )
-    results, longest = {0: Output("result", x.shape, x.colours)}, x.shape[dim] if x.ndim else 1
-    return Plan(results, recipe, notice, dtypes, FORMULAS[call.name], longest)
+    longest = x.shape[dim] if x.ndim else 1
+    return Plan(recipe, notice, dtypes, x.shape, x.colours, FORMULAS[call.name], longest)
 
 
 def matrix_product(call: Call) -> Plan:
     (left, a), (right, b) = call.operands.items()
-    [layout], dtypes = call.layouts(), call.rehearse()
+    shape, dtypes = call.result_shape(), call.rehearse()
     rows, columns = a.shape[-2:-1], b.shape[-1:] if b.ndim > 1 else ()
-    inner, batch = range(a.shape[-1]), layout.shape[: max(a.ndim, b.ndim, 2) - 2]
+    inner, batch = range(a.shape[-1]), shape[: max(a.ndim, b.ndim, 2) - 2]
 
     def recipe(_: int, index: Index) -> Recipe:
         which, rest = index[: len(batch)], single(index[len(batch) :])
@@ -93,25 +91,22 @@ def matrix_product(call: Call) -> Plan:
         notice += " " + say(
             "The batch dimensions, {shape}, only say which two matrices meet.", shape=batch
         )
-    results = {0: Output("result", layout.shape)}
-    return Plan(results, recipe, notice, dtypes, ADDED, 2 * len(inner))
+    return Plan(recipe, notice, dtypes, shape, formula=ADDED, reads_each=2 * len(inner))
 
 
 def contraction(call: Call) -> Plan:
     """`tensordot`, and `outer`, which pairs no dimensions at all."""
     (left, a), (right, b) = call.operands.items()
-    [layout], dtypes = call.layouts(), call.rehearse()
+    shape, dtypes = call.result_shape(), call.rehearse()
     dims = call.settings.get("dims", 2 if call.name == "tensordot" else 0)
     paired_a, paired_b = paired_dims(dims, stand_in(a), stand_in(b))
 
     def recipe(_: int, index: Index) -> Recipe:
         fixed = iter(single(index))
-        regions = [
-            Region(
-                key, tuple(range(n) if d in dims else next(fixed) for d, n in enumerate(s)), dims
-            )
-            for key, s, dims in ((left, a.shape, paired_a), (right, b.shape, paired_b))
-        ]
+        regions = []
+        for key, x, paired in ((left, a, paired_a), (right, b, paired_b)):
+            ranges = (range(n) if dim in paired else next(fixed) for dim, n in enumerate(x.shape))
+            regions.append(Region(key, tuple(ranges), paired))
         return Recipe(regions, company=index)
 
     notice = say("Every element of {a} is multiplied by every element of {b}.", a=a.name, b=b.name)
@@ -125,7 +120,7 @@ def contraction(call: Call) -> Plan:
             b=b.name,
         )
     reads = math.prod(a.shape[d] for d in paired_a) + math.prod(b.shape[d] for d in paired_b)
-    return Plan({0: Output("result", layout.shape)}, recipe, notice, dtypes, ADDED, reads)
+    return Plan(recipe, notice, dtypes, shape, formula=ADDED, reads_each=reads)
 
 
 def _reduced_dims(call: Call) -> Sequence[int]:

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from tensorlab.language import say
 from tensorlab_widgets.pictures.operation.plan import Formula, Recipe, Region
+from tensorlab_widgets.pictures.operation.workings import Focus, Workings
 from tensorlab_widgets.scene.cells import value_text
 from tensorlab_widgets.scene.folding import Line, fold
 from tensorlab_widgets.scene.layout import room
-from tensorlab_widgets.scene.marks import Index
 from tensorlab_widgets.scene.shown import ShownTensor
 
 Operands = Mapping[str, ShownTensor]
@@ -17,10 +17,13 @@ MOST_TERMS = 9
 CHARACTER_WIDTH = 9.1  # pixels
 
 
-def written_out(
-    result: ShownTensor, index: Index, recipe: Recipe, formula: Formula | None, operands: Operands
-) -> list[str]:
+def written_out(workings: Workings, focus: Focus | None) -> list[str]:
     """Lines whose equals signs are one above another."""
+    if focus is None:
+        return []
+    number, index, recipe = focus
+    result, formula = workings.results[number], workings.plan.formula
+    operands = workings.call.operands
     name, value = result.element_name(index), value_text(result.values([index])[0])
     is_lone_term = formula and not formula.start and [s.size for s in recipe.sources] == [1]
     if formula is None or (is_lone_term and not (recipe.plus or recipe.divisor)):

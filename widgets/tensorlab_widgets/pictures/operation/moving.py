@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from tensorlab.core.arguments import integers, wrap_dim, wrap_dims
+from tensorlab.core.geometry import Index
 from tensorlab.language import phrase, say, say_count
 from tensorlab_widgets.pictures.operation.plan import (
     Call,
-    Output,
     Plan,
     Recipe,
     Unknowable,
@@ -19,7 +19,6 @@ from tensorlab_widgets.pictures.operation.plan import (
     replaced,
 )
 from tensorlab_widgets.scene.folding import drawn, fold
-from tensorlab_widgets.scene.marks import Index
 from tensorlab_widgets.scene.palette import DIMENSION_ROLES
 from tensorlab_widgets.scene.shown import ravel, unravel
 from tensorlab_widgets.what_if.computing import Calculator
@@ -33,7 +32,7 @@ def cat(call: Call) -> Plan:
     # PyTorch lets an empty vector join tensors of any shape.
     pieces = {key: t for key, t in call.operands.items() if t.shape != (0,)} or call.operands
     keys, first, dim = list(pieces), next(iter(pieces.values())), call.settings.get("dim", 0)
-    [layout] = call.layouts()
+    shape = call.result_shape()
     dtypes, dim = call.rehearse(), 0 if first.shape == (0,) else wrap_dim(dim, first.ndim)
     starts = [0, *itertools.accumulate(tensor.shape[dim] for tensor in pieces.values())]
 
@@ -42,18 +41,17 @@ def cat(call: Call) -> Plan:
         source = replaced(index, dim, index[dim] - starts[piece])
         return Recipe([one(keys[piece], source)], company=piece)
 
-    result = Output("result", layout.shape, first.colours)
     notice = say(
         "The sizes of dimension {dim} add up to {size}. The other sizes have to agree.",
         dim=dim,
         size=starts[-1],
     )
-    return Plan({0: result}, recipe, notice, dtypes)
+    return Plan(recipe, notice, dtypes, shape, first.colours)
 
 
 def stack(call: Call) -> Plan:
     keys, first = list(call.operands), call.first[1]
-    [layout] = call.layouts()
+    shape = call.result_shape()
     dtypes, dim = call.rehearse(), wrap_dim(call.settings.get("dim", 0), first.ndim + 1)
 
     def recipe(_: int, index: Index) -> Recipe:
@@ -64,7 +62,7 @@ def stack(call: Call) -> Plan:
     notice = say(
         "Dimension {dim} is new. Its index says which tensor an element came from.", dim=dim
     )
-    return Plan({0: Output("result", layout.shape, colours)}, recipe, notice, dtypes)
+    return Plan(recipe, notice, dtypes, shape, colours)
 
 
 def split(call: Call) -> Plan:
@@ -78,12 +76,9 @@ def split(call: Call) -> Plan:
         raise Unknowable(
             say("A picture cuts at most {limit:,} pieces: try a slice.", limit=MOST_CUTS)
         )
-    views = call.layouts()
+    views = [piece._geometry for piece in call.on_stand_ins()]
     count, colours = len(views), x.colours[:dim] + x.colours[dim + is_unbind :]
     starts = [0, *itertools.accumulate(1 if is_unbind else view.shape[dim] for view in views)]
-
-    def piece(number: int) -> Output:
-        return Output(f"pieces[{number}]", views[number].shape, colours, views[number])
 
     def recipe(number: int, index: Index) -> Recipe:
         if is_unbind:
@@ -98,7 +93,9 @@ def split(call: Call) -> Plan:
     )
     if count > MOST_PIECES:
         notice += " " + say("Only the first few and the last few are drawn.")
-    return Plan({n: piece(n) for n in drawn(fold(count, MOST_PIECES))}, recipe, notice)
+    numbers = drawn(fold(count, MOST_PIECES))
+    pieces = {number: x.viewed(f"pieces[{number}]", views[number], colours) for number in numbers}
+    return Plan(recipe, notice, pieces=pieces)
 
 
 def flip(call: Call) -> Plan:
@@ -154,4 +151,4 @@ def _rearranged(
         return Recipe([one(key, origin)], company=origin[:-1])
 
     shape, colours = tuple(x.shape[dim] for dim in order), [x.colours[dim] for dim in order]
-    return Plan({0: Output("result", shape, colours)}, recipe, notice, dtypes)
+    return Plan(recipe, notice, dtypes, shape, colours)

@@ -2,26 +2,24 @@
 
 import itertools
 import math
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from tensorlab.core.arguments import wrap_dim
 from tensorlab.core.broadcasting import broadcast
-from tensorlab.core.geometry import Shape
-from tensorlab.core.reasons import OutOfBounds
+from tensorlab.core.errors import index_out_of_bounds
+from tensorlab.core.geometry import Index, Shape
 from tensorlab.inspection.memory.libraries import Value
 from tensorlab.language import phrase, say
 from tensorlab_widgets.pictures.operation.plan import (
     MOST_READS,
     Call,
-    Output,
     Plan,
     Recipe,
     Unknowable,
     one,
     replaced,
 )
-from tensorlab_widgets.scene.marks import Index
 from tensorlab_widgets.scene.shown import ShownTensor
 from tensorlab_widgets.what_if.computing import unstretched
 
@@ -31,17 +29,13 @@ def by_index(call: Call) -> Plan:
     x, picks = call.operands["input"], call.operands["index"]
     dtypes, dim = call.rehearse(), wrap_dim(call.settings["dim"], x.ndim)
     is_gather, size = call.name == "gather", x.shape[dim] if x.ndim else 1
-
-    checked = partial(_within, dim, size)
+    position_at = _positions(picks, dim, size)
 
     def recipe(_: int, index: Index) -> Recipe:
         at = index if is_gather else (index[dim] if index else 0,) * picks.ndim
-        position = checked(_known(picks, [at])[0])
-        source = replaced(index or (0,) * x.ndim, dim, position)[: x.ndim]
+        source = replaced(index or (0,) * x.ndim, dim, position_at(at))[: x.ndim]
         return Recipe([one("input", source)], one("index", at), company=at)
 
-    for value in _known(picks, _elements(picks.shape) if picks.numel <= MOST_READS else []):
-        checked(value)
     if is_gather:
         _check_reach(x, picks, dim)
     shape = picks.shape if is_gather else replaced(x.shape, dim, picks.numel)
@@ -50,29 +44,27 @@ def by_index(call: Call) -> Plan:
         picked = phrase("Each value of {index} picks one element along dimension {dim}.")
     notice = say(picked, index=picks.name, dim=dim)
     colours = x.colours if len(shape) == x.ndim else None
-    return Plan({0: Output("result", shape, colours)}, recipe, notice, dtypes)
+    return Plan(recipe, notice, dtypes, shape, colours)
 
 
 def embedding(call: Call) -> Plan:
     picks, table = call.operands["input"], call.operands["weight"]
     if call.settings.get("max_norm") is not None:
         raise Unknowable(say("max_norm writes to the table, and a picture changes no tensor."))
-    dtypes, checked = replace(call, settings={}).rehearse(), partial(_within, 0, table.shape[0])
-    [layout] = call.layouts()
+    dtypes, shape = replace(call, settings={}).rehearse(), call.result_shape()
+    row_at = _positions(picks, 0, table.shape[0])
 
     def recipe(_: int, index: Index) -> Recipe:
         at = index[:-1]
-        source = one("weight", (checked(_known(picks, [at])[0]), index[-1]))
+        source = one("weight", (row_at(at), index[-1]))
         return Recipe([source], one("input", at), company=at)
 
-    for value in _known(picks, _elements(picks.shape) if picks.numel <= MOST_READS else []):
-        checked(value)
     notice = say(
         "Each value of {index} picks a whole row of {table}, so the result has one more dimension.",
         index=picks.name,
         table=table.name,
     )
-    return Plan({0: Output("result", layout.shape)}, recipe, notice, dtypes)
+    return Plan(recipe, notice, dtypes, shape)
 
 
 def masked_select(call: Call) -> Plan:
@@ -98,7 +90,7 @@ def masked_select(call: Call) -> Plan:
     notice = say(
         "The elements at which {mask} is True, in reading order. The result is 1-d.", mask=mask.name
     )
-    return Plan({0: Output("result", (len(kept),), ["ink"])}, recipe, notice, dtypes)
+    return Plan(recipe, notice, dtypes, (len(kept),), ["ink"])
 
 
 def choice(call: Call) -> Plan:
@@ -121,7 +113,7 @@ def choice(call: Call) -> Plan:
         first=if_true.name,
         second=if_false.name,
     )
-    return Plan({0: Output("result", shape)}, recipe, notice, dtypes)
+    return Plan(recipe, notice, dtypes, shape)
 
 
 def _common_shape(call: Call) -> Shape:
@@ -135,12 +127,18 @@ def _check_reach(x: ShownTensor, picks: ShownTensor, dim: int) -> None:
         raise RuntimeError(say(larger, index=picks.shape, shape=x.shape, dim=dim))
 
 
-def _within(dim: int, size: int, position: Value) -> int:
-    assert isinstance(position, int)
-    if not 0 <= position < size:
-        opening = f"index {position} is out of bounds for dimension {dim} with size {size}"
-        raise OutOfBounds(position, dim, size).error(IndexError, opening)
-    return position
+def _positions(picks: ShownTensor, dim: int, size: int) -> Callable[[Index], int]:
+    """A reader of an index's values. All are checked now, or if they are many, as each is read."""
+
+    def checked(position: Value) -> int:
+        assert isinstance(position, int)
+        if not 0 <= position < size:
+            raise index_out_of_bounds(position, dim, size)
+        return position
+
+    for value in _known(picks, _elements(picks.shape) if picks.numel <= MOST_READS else []):
+        checked(value)
+    return lambda at: checked(_known(picks, [at])[0])
 
 
 def _elements(shape: Shape) -> list[Index]:

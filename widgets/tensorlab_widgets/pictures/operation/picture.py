@@ -1,7 +1,7 @@
 """`operation`: which input elements make each element of a result."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,30 +9,34 @@ from typing import Any
 from tensorlab.core.reasons import reason_of
 from tensorlab.inspection.memory.libraries import is_tensor
 from tensorlab.language import phrase, say, say_count
-from tensorlab_widgets.controls import Choice, Control, InputError, Pointer, TextBox
+from tensorlab_widgets.controls import (
+    Choice,
+    Control,
+    InputError,
+    Pointer,
+    TextBox,
+    element_player,
+    no_such_element,
+)
 from tensorlab_widgets.naming import argument_names
 from tensorlab_widgets.picture import Options, Picture
 from tensorlab_widgets.pictures.operation.formula import written_out
 from tensorlab_widgets.pictures.operation.linking import (
-    Focus,
     compact_grid,
-    focus_on,
     traced_grids,
     window_in_storage,
 )
 from tensorlab_widgets.pictures.operation.request import Request
-from tensorlab_widgets.pictures.operation.workings import Workings
-from tensorlab_widgets.pictures.playing import element_player, no_such_element
+from tensorlab_widgets.pictures.operation.workings import Focus, Workings
 from tensorlab_widgets.scene.folding import drawn, fold
 from tensorlab_widgets.scene.layout import Scene, column, flow, room, tall_or_low
 from tensorlab_widgets.scene.panel import (
     after_arrow,
     call_title,
     counting_note,
-    device_line,
+    facts,
     geometry,
     question,
-    shape_line,
     titled,
 )
 from tensorlab_widgets.scene.reasons import evidence, marked, refusal
@@ -69,23 +73,24 @@ def operation(name: Any, /, *args: Any, element: int = 1, **kwargs: Any) -> Pict
 
 
 class OperationPicture(Picture):
+    _workings: Workings | None
+    _failure: Exception | None
+
     def __init__(
         self, request: Request, names: dict[str, str], element: int, **options: Any
     ) -> None:
-        super().__init__(request.tensors, **options)
         self._request, self._names, self._element = request, names, element
         self._settings = request.settings  # as last given, though a relative may not take them all
-        self._planned_from: tuple[object, object] = (None, None)
-        self._workings: Workings | None = None
-        self._failure: Exception | None = None
+        super().__init__(request.tensors, **options)
         self.redraw()
-        if self._workings and element not in range(1, max(self._count, 1) + 1):
-            raise no_such_element(element, self._count)
+        if self._workings and element not in range(1, max(self._workings.count, 1) + 1):
+            raise no_such_element(element, self._workings.count)
+
+    def read_tensors(self) -> None:
+        super().read_tensors()
+        self._plan(self._request)
 
     def redraw(self) -> None:
-        tensors, request = self._planned_from
-        if tensors is not self.tensors or request is not self._request:
-            self._plan()
         try:
             super().redraw()
         except REFUSALS as error:  # A value in a huge index is first read when it is drawn.
@@ -103,9 +108,10 @@ class OperationPicture(Picture):
         if hint := ", ".join(f"{name}=…" for name in request.setting_names()):
             words = say("settings")
             first.append(TextBox("settings", self._set, text, hint, 28, label=words, before=words))
-        if not self._count or self.hidden or not self._workings:
+        if self.hidden or not (self._workings and (count := self._workings.count)):
             return [first]
-        player = element_player(self._go, min(self._element, self._count), self._count)
+        go = partial(setattr, self, "_element")
+        player = element_player(go, min(self._element, count), count)
         picks = [Pointer(f"pick {n}", partial(self._pick, n)) for n in self._workings.results]
         return [first, [player, *picks]]
 
@@ -119,27 +125,23 @@ class OperationPicture(Picture):
             return "\n".join([*lines, say("What is the result's shape, and what does it hold?")])
         if self._workings is None:
             return "\n".join([*lines, str(self._failure)])
-        for number, tensor in self._workings.results.items():
-            is_view = self._workings.plan.results[number].view
-            kind = phrase("{facts}, a view") if is_view else phrase("{facts}, a copy")
-            lines.append(say(kind, facts=tensor.shape_fact()))
-        focus = focus_on(self._workings, self._element)
-        return "\n".join([*lines, *_formula(self._workings, focus), _notice(self._workings)])
+        workings = self._workings
+        kind = phrase("{facts}, a view") if workings.plan.pieces else phrase("{facts}, a copy")
+        lines += [say(kind, facts=tensor.shape_fact()) for tensor in workings.results.values()]
+        formula = written_out(workings, workings.focus_on(self._element))
+        return "\n".join([*lines, *formula, workings.notice])
 
     def frames(self) -> Iterator[tuple[Scene, float]]:
-        for element in range(1, min(max(self._count, 1), MOST_FRAMES) + 1):
+        count = self._workings.count if self._workings else 0
+        for element in range(1, min(max(count, 1), MOST_FRAMES) + 1):
             yield self._scene_at(element), 1
 
-    @property
-    def _count(self) -> int:
-        return sum(t.numel for t in self._workings.results.values()) if self._workings else 0
-
-    def _plan(self) -> None:
-        self._planned_from = self.tensors, self._request
+    def _plan(self, request: Request) -> None:
+        self._request = request
         self._operands = {k: replace(t, name=self._label(k)) for k, t in self.tensors.items()}
         self._workings, self._failure = None, None
         try:
-            call = self._request.call(self._operands)
+            call = request.call(self._operands)
             self._operands, self._workings = call.operands, Workings(call)
         except REFUSALS as error:
             self._failure = error
@@ -154,20 +156,14 @@ class OperationPicture(Picture):
         if positional:
             raise InputError(say("Give each setting its name, as in dim=0"))
         dtype = {key: value for key, value in self._request.settings.items() if key == "dtype"}
-        self._change(partial(self._request.with_settings, self._request.name, settings | dtype))
+        try:
+            self._plan(self._request.with_settings(self._request.name, settings | dtype))
+        except TypeError as error:
+            raise InputError(str(error)) from None
         self._settings = self._request.settings
 
     def _choose(self, name: str) -> None:
-        self._change(partial(self._request.turned_into, name, self._settings))
-
-    def _change(self, make_request: Callable[[], Request]) -> None:
-        try:
-            self._request = make_request()
-        except TypeError as error:
-            raise InputError(str(error)) from None
-
-    def _go(self, element: int) -> None:
-        self._element = element
+        self._plan(self._request.turned_into(name, self._settings))
 
     def _pick(self, number: int, corners: list[list[int]]) -> None:
         assert self._workings
@@ -186,17 +182,15 @@ class OperationPicture(Picture):
         heading = column(counting_note(*self.tensors.values()), call)
         if self._workings is None or self.hidden:
             return column(heading, self._without_result(), gap=12)
-        workings, focus = self._workings, focus_on(self._workings, element)
+        workings, focus = self._workings, self._workings.focus_on(element)
         operands = self._drawn_operands(focus)
-        before, after = traced_grids(workings, operands, focus)
-        formula = column(*map(_wrapped, _formula(workings, focus)), gap=3)
-        ending = window_in_storage(workings, focus), formula, sentence(_notice(workings), 760)
+        grids = traced_grids(workings, operands, focus)
+        formula = column(*map(_wrapped, written_out(workings, focus)), gap=3)
+        ending = window_in_storage(workings, focus), formula, sentence(workings.notice, 760)
 
         def arranged(low: bool) -> Scene:
-            inputs = [_panel(operands[key], cells) for key, cells in before.items()]
-            outputs = [
-                _result_panel(workings, number, cells, low) for number, cells in after.items()
-            ]
+            inputs = [_panel(tensor, grids[key]) for key, tensor in operands.items()]
+            outputs = [_result_panel(workings, n, grids[n], low) for n in workings.results]
             outputs[:1] = [after_arrow(outputs[0] if outputs else sentence(say("no pieces")))]
             panels = flow(*inputs, self._left_out(), *outputs, gap=24)
             return column(heading, panels, *ending, gap=6 if low else 12)
@@ -226,13 +220,12 @@ class OperationPicture(Picture):
 
 
 def _panel(tensor: ShownTensor, cells: Scene, *badges: Scene) -> Scene:
-    facts = column(shape_line(tensor), device_line(tensor), gap=1)
-    return column(title(tensor.name, *badges), cells, facts, gap=6)
+    return column(title(tensor.name, *badges), cells, facts(tensor, "shape", "device"), gap=6)
 
 
 def _result_panel(workings: Workings, number: int, cells: Scene, low: bool) -> Scene:
     tensor = workings.results[number]
-    if workings.plan.results[number].view is None:
+    if not workings.plan.pieces:
         return _panel(tensor, cells, badge(say("copy"), "copy"))
     return titled(title(tensor.name, badge(say("view"), "view")), cells, geometry(tensor), low=low)
 
@@ -242,15 +235,3 @@ def _wrapped(line: str) -> Scene:
     whole = code(line, size=15)
     terms = re.split(r" (?=[+×=] )|(?<=\],) |(?<=\.,) ", line)
     return whole if whole.width <= room().width else flow(*(code(t, size=15) for t in terms), gap=9)
-
-
-def _formula(workings: Workings, focus: Focus | None) -> list[str]:
-    if focus is None:
-        return []
-    result, operands = workings.results[focus.number], workings.call.operands
-    return written_out(result, focus.at, focus.recipe, workings.plan.formula, operands)
-
-
-def _notice(workings: Workings) -> str:
-    skipped = say("That is too much to read for a picture, so the values are left as ?.")
-    return f"{workings.plan.notice} {skipped}" if workings.is_too_costly else workings.plan.notice

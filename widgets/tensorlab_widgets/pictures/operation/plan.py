@@ -2,18 +2,17 @@
 
 import itertools
 import math
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+import warnings
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from tensorlab.core.geometry import Geometry, Shape
-from tensorlab.inspection.memory.libraries import Value
+from tensorlab.core.geometry import Index, Shape
 from tensorlab.language import say_count
 from tensorlab_widgets.controls import InputError
-from tensorlab_widgets.scene.marks import Index
 from tensorlab_widgets.scene.shown import ShownTensor, unravel
 from tensorlab_widgets.scene.words import listed
-from tensorlab_widgets.what_if.computing import Calculator, single, stand_in
+from tensorlab_widgets.what_if.computing import Calculator, dtype_name, single, stand_in
 
 MOST_READS = 65_536  # elements, for one result
 MOST_PRODUCTS = 200_000_000  # for an operation that is run whole
@@ -60,14 +59,10 @@ class Recipe(NamedTuple):
     plus: Region | None = None  # one more term, such as a bias
     divisor: int | None = None
 
-
-class Output(NamedTuple):
-    """One of the tensors that come out. A view has a geometry on the first operand's storage."""
-
-    name: str
-    shape: Shape
-    colours: Sequence[str] | None = None
-    view: Geometry | None = None
+    @property
+    def regions(self) -> list[Region]:
+        """Everything that it reads."""
+        return [*self.sources, *filter(None, [self.chosen_by, self.plus])]
 
 
 class Formula(NamedTuple):
@@ -83,16 +78,17 @@ ADDED = Formula("", " + ", "")
 
 @dataclass(frozen=True)
 class Plan:
-    """`recipe` takes a result's number and an index. With no `formula`, elements only move."""
+    """What comes out: a new tensor of this `shape` for each of the `dtypes`, or else `pieces`."""
 
-    results: dict[int, Output]
-    recipe: Callable[[int, Index], Recipe]
+    recipe: Callable[[int, Index], Recipe]  # takes a result's number, and an index there
     notice: str
     dtypes: Sequence[Any] = ()
-    formula: Formula | None = None
+    shape: Shape = ()
+    colours: Sequence[str] | None = None
+    formula: Formula | None = None  # Without one, elements only move.
     reads_each: int = 1
-    value: Callable[[int, Index], Value] | None = None  # if the sources alone do not give it
-    has_window: bool = False  # The first source is a window, to be shown in storage too.
+    window_dims: int = 0  # If any, the first source is a window that slides along the last ones.
+    pieces: Mapping[int, ShownTensor] = field(default_factory=dict)  # views, by number
 
 
 @dataclass(frozen=True)
@@ -115,18 +111,19 @@ class Call:
         """The real operation's results, with these tensors in place of the operands."""
         calculator, settings = calculator or self.calculator, dict(self.settings)
         if "dtype" in settings:
-            settings["dtype"] = calculator.dtype(str(settings["dtype"]).removeprefix("torch."))
+            settings["dtype"] = calculator.dtype(dtype_name(settings["dtype"]))
         named = dict(zip(self.operands, tensors, strict=True))
         arguments = {"tensors": list(tensors)} if "tensors0" in named else named
-        results = calculator.call(self.name, **(arguments | settings))
+        with warnings.catch_warnings(action="ignore"):  # They would come once for every cell.
+            results = calculator.function(self.name)(**(arguments | settings))
         return list(results) if isinstance(results, tuple) else [results]
 
     def on_stand_ins(self) -> list[Any]:
         """Try it on meta tensors of full size, so that the core judges the shapes."""
         return self.run(list(map(stand_in, self.operands.values())), Calculator([]))
 
-    def layouts(self) -> list[Geometry]:
-        return [result._geometry for result in self.on_stand_ins()]
+    def result_shape(self) -> Shape:
+        return tuple(self.on_stand_ins()[0].shape)
 
     def rehearse(self) -> list[Any]:
         """Try it on zeros, cut down if large, so that the library judges keywords and dtypes."""

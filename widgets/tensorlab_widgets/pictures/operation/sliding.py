@@ -1,31 +1,27 @@
 """Operations that slide a window over an image: convolutions and pools."""
 
 import math
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from tensorlab.inspection.memory.libraries import Value
+from tensorlab.core.geometry import Index, Shape
 from tensorlab.language import phrase, say
 from tensorlab.nn.functional.convolution import Slide, slides
 from tensorlab_widgets.pictures.operation.plan import (
     ADDED,
-    MOST_PRODUCTS,
     Call,
     Formula,
-    Output,
     Plan,
     Recipe,
     Region,
     one,
 )
-from tensorlab_widgets.scene.marks import Index
 from tensorlab_widgets.what_if.computing import single
 
 
 def convolution(call: Call) -> Plan:
     x, weight = call.operands["input"], call.operands["weight"]
-    results = _results(call)
+    dtypes, shape = _results(call)
     moves = _moves(call, weight.shape[2:], 1)
     filters, depth = weight.shape[:2]
     filters_in_group = filters // call.settings.get("groups", 1)
@@ -48,12 +44,13 @@ def convolution(call: Call) -> Plan:
     )
     if any(move.after for move in moves):
         notice += " " + say("Padding holds zeros, so it is left out of the sum.")
-    return _plan(call, results, moves, recipe, notice, ADDED, math.prod(weight.shape[1:]))
+    reads = math.prod(weight.shape[1:])
+    return Plan(recipe, notice, dtypes, shape, x.colours, ADDED, reads, window_dims=len(moves))
 
 
 def pool(call: Call) -> Plan:
-    x, results = call.operands["input"], _results(call)
-    size = call.settings["kernel_size"]
+    dtypes, shape = _results(call)
+    x, size = call.operands["input"], call.settings["kernel_size"]
     moves, is_average = _moves(call, size, size), call.name.startswith("avg")
 
     @cache
@@ -74,15 +71,8 @@ def pool(call: Call) -> Plan:
     else:
         notice = phrase("Each element is the largest in one window of {image}, in one channel.")
     formula = ADDED if is_average else Formula("max(", ", ", ")")
-    return _plan(
-        call,
-        results,
-        moves,
-        recipe,
-        say(notice, image=x.name),
-        formula,
-        math.prod(move.size for move in moves),
-    )
+    notice, reads = say(notice, image=x.name), math.prod(move.size for move in moves)
+    return Plan(recipe, notice, dtypes, shape, x.colours, formula, reads, window_dims=len(moves))
 
 
 def _moves(call: Call, size: Any, usual_stride: Any) -> list[Slide]:
@@ -103,43 +93,8 @@ def _placed(move: Slide, length: int, position: int) -> tuple[range, range]:
     return range(first, stop), under[first:stop]
 
 
-def _results(call: Call) -> list[Any]:
+def _results(call: Call) -> tuple[list[Any], Shape]:
+    """Their dtypes and their shape."""
     results = call.on_stand_ins()
     sum(call.calculator.zeros(t, (1,)) for t in call.operands.values())  # They must share a device.
-    return results
-
-
-def _plan(
-    call: Call,
-    results: list[Any],
-    moves: list[Slide],
-    recipe: Callable[[int, Index], Recipe],
-    notice: str,
-    formula: Formula,
-    reads: int,
-) -> Plan:
-    """The values come from the real operation, on one image of the batch at a time."""
-    x, shape, calculator = call.operands["input"], tuple(results[0].shape), call.calculator
-    batch_dims = x.ndim - len(moves) - 1
-
-    @cache
-    def of_image(batch: Index) -> list[Any] | None:
-        image = x.viewed("", *x.geometry.select(0, *batch)) if batch else x
-        tensors = [calculator.whole(image if t is x else t) for t in call.operands.values()]
-        return None if any(tensor is None for tensor in tensors) else call.run(tensors)
-
-    def value(number: int, index: Index) -> Value:
-        made = of_image(index[:batch_dims])
-        return None if made is None else made[number][index[batch_dims:]].item()
-
-    names = ["result"] if len(results) == 1 else ["values", "indices"]
-    return Plan(
-        {number: Output(name, shape, x.colours) for number, name in enumerate(names)},
-        recipe,
-        notice,
-        [result.dtype for result in results],
-        formula,
-        reads,
-        value=value if math.prod(shape[batch_dims:]) * reads <= MOST_PRODUCTS else None,
-        has_window=True,
-    )
+    return [result.dtype for result in results], tuple(results[0].shape)

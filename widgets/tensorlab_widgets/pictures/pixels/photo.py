@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from tensorlab.core.dtypes import Array
+from tensorlab.core.geometry import Index
 from tensorlab.language import phrase, say
 from tensorlab_widgets.images import Pixels
 from tensorlab_widgets.scene.layout import Scene, column, flow
-from tensorlab_widgets.scene.marks import Box, Image, Index, Span
+from tensorlab_widgets.scene.marks import Box, Image, Span
 from tensorlab_widgets.scene.shown import ShownTensor
 from tensorlab_widgets.scene.words import label
 
@@ -61,11 +62,10 @@ class Photo:
     def channels(self) -> str:
         return {1: "L", 3: "RGB", 4: "RGBA"}[self.size("C")]
 
-    def index(self, row: int, column: int, channel: int) -> Index:
-        return tuple({"H": row, "W": column, "C": channel}[letter] for letter in self.layout)
-
     def indices(self, pixel: tuple[int, int]) -> list[Index]:
-        return [self.index(*pixel, channel) for channel in range(self.size("C"))]
+        """The index of each of a pixel's channels."""
+        is_last = self.layout == "HWC"
+        return [(*pixel, c) if is_last else (c, *pixel) for c in range(self.size("C"))]
 
     def whole(self, side: float, rings: Sequence[Index], order: str = "RGB") -> Scene:
         """All channels at once, taken to be in the given order."""

@@ -6,28 +6,26 @@ from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
+from tensorlab.core.geometry import Index
 from tensorlab.language import phrase, say, say_count
 from tensorlab_widgets.controls import Choice, Control, InputError, Pointer, Slider, Upload
-from tensorlab_widgets.images import (
-    MOST_PIXELS,
-    as_bytes,
-    is_image_source,
-    read_image,
-)
+from tensorlab_widgets.images import MOST_PIXELS, as_bytes, is_image_source, read_image
 from tensorlab_widgets.naming import caller_names
 from tensorlab_widgets.picture import Options, Picture
 from tensorlab_widgets.pictures.pixels.photo import Photo, block_side, shrunk
 from tensorlab_widgets.scene.cells import value_text
 from tensorlab_widgets.scene.layout import Scene, column, flow, room, row, tall_or_low
-from tensorlab_widgets.scene.marks import Index, Span
+from tensorlab_widgets.scene.marks import Span
 from tensorlab_widgets.scene.non_finite import pointed_out, sightings
 from tensorlab_widgets.scene.palette import dimension_colour
-from tensorlab_widgets.scene.panel import coloured, fact, question, shape_line
-from tensorlab_widgets.scene.shown import ShownTensor, ravel, shown, unravel
+from tensorlab_widgets.scene.panel import facts, question
+from tensorlab_widgets.scene.shown import ShownTensor, ravel, unravel
 from tensorlab_widgets.scene.strip import only, strip
 from tensorlab_widgets.scene.words import badge, label, listed, sentence, title
 from tensorlab_widgets.what_if.parsing import parse_chain
 from tensorlab_widgets.what_if.stepping import take_step
+
+Pixel = tuple[int, int]  # a row and a column
 
 MODES = ("CHW", "BGR")
 CHANNEL_COUNTS = (1, 3, 4)
@@ -61,24 +59,18 @@ def pixels(
     if mode.upper() not in MODES:
         raise ValueError(say('the mode is "CHW" or "BGR", not {mode}', mode=repr(mode)))
     [name] = caller_names([image])
-    return Pixels(name, image, mode.upper(), pixel, **options)
+    return PhotoPicture(name, image, mode.upper(), pixel, **options)
 
 
-class Pixels(Picture):
+class PhotoPicture(Picture):
     def __init__(
-        self,
-        name: str,
-        image: Any,
-        mode: str,
-        pixel: tuple[int, int] | None,
-        **options: Unpack[Options],
+        self, name: str, image: Any, mode: str, pixel: Pixel | None, **options: Unpack[Options]
     ) -> None:
         self._why_not = ""
         if image is None or is_image_source(image):
             name, image = "image", self._read(image)
         super().__init__({} if image is None else {name: image}, **options)
         self._mode, self._pixel = mode, pixel
-        self._arrange()
         if pixel is not None and self._layouts and tuple(pixel) != self.pixel:
             rows, columns = map(self._layouts.source.size, "HW")
             outside = phrase("pixel {pixel} is outside {rows} rows and {columns} columns")
@@ -91,23 +83,26 @@ class Pixels(Picture):
         return next(iter(self._originals.values()), None)
 
     @property
-    def pixel(self) -> tuple[int, int]:
+    def pixel(self) -> Pixel:
         assert self._layouts
         rows, columns = map(self._layouts.source.size, "HW")
         row, column = self._pixel or (rows // 4, columns * 5 // 16)
         return min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)
 
-    def redraw(self) -> None:
-        if self._arranged is not self.tensors:  # Moving a control need not sample it again.
-            self._arrange()
-        super().redraw()
+    def read_tensors(self) -> None:
+        super().read_tensors()
+        self._layouts: Layouts | None = None
+        try:
+            self._layouts = _layouts(*_as_photo(self.tensor)) if self.tensors else None
+        except InputError as error:
+            self._why_not = str(error)
 
     def controls(self) -> list[list[Control]]:
         yours = say("your picture")
         upload = Upload("your picture", self._upload, label=yours, before=yours)
         if not self._layouts:
             return [[upload]]
-        mode = Choice("mode", self._choose, self._mode, MODES, label=say("mode"))
+        mode = Choice("mode", partial(setattr, self, "_mode"), self._mode, MODES, label=say("mode"))
         sliders = [self._slider(self._layouts.source, axis) for axis in range(2)]
         return [[mode, upload], [*sliders, Pointer("pixel", self._click)]]
 
@@ -145,25 +140,13 @@ class Pixels(Picture):
             self._why_not = str(error)
         return None
 
-    def _arrange(self) -> None:
-        self._arranged = self.tensors
-        self._layouts: Layouts | None = None
-        for tensor in self.tensors.values():
-            try:
-                self._layouts = _layouts(*_as_photo(tensor))
-            except InputError as error:
-                self._why_not = str(error)
-
     def _upload(self, data: bytes) -> None:
         try:
             image = read_image(data)
         except ValueError as error:
             raise InputError(str(error)) from None
         self._originals, self._pixel = {"image": image}, None
-        self.tensors = shown(self._originals, frozen=not self.live)
-
-    def _choose(self, mode: str) -> None:
-        self._mode = mode
+        self.read_tensors()
 
     def _slider(self, source: Photo, axis: int) -> Slider:
         name, label, letter = [("row", say("row"), "H"), ("column", say("column"), "W")][axis]
@@ -228,12 +211,12 @@ class Pixels(Picture):
 
     def _storage(self, source: Photo, low: bool) -> Scene:
         """The followed pixel's slots among their neighbours, each with its channel's letter."""
-        tensor, (row_index, column_index) = source.tensor, self.pixel
-        near = range(max(column_index - 1, 0), min(column_index + 2, source.size("W")))
+        tensor, (row, middle) = source.tensor, self.pixel
+        near = range(max(middle - 1, 0), min(middle + 2, source.size("W")))
         letters = {
-            tensor.slot(source.index(row_index, column, channel)): letter
+            tensor.slot(index): letter
             for column in near
-            for channel, letter in enumerate(source.channels)
+            for index, letter in zip(source.indices((row, column)), source.channels, strict=True)
         }
         own = [tensor.slot(index) for index in source.indices(self.pixel)]
         notes = {s: Span(letter, "ink" if s in own else "muted") for s, letter in letters.items()}
@@ -271,7 +254,7 @@ def _as_photo(tensor: ShownTensor) -> tuple[ShownTensor, str]:
     for layout in ("HWC", "CHW") if tensor.ndim > 1 and tensor.numel else ():
         if geometry.shape[layout.index("C")] in CHANNEL_COUNTS:
             colours = tuple(dimension_colour("HWC".index(letter)) for letter in layout)
-            return replace(tensor.viewed(name, *geometry), colours=colours), layout
+            return tensor.viewed(name, geometry, colours), layout
     raise InputError(
         say(
             "{name} has shape {shape}. A picture has rows and columns of pixels, and may have 1, 3 "
@@ -327,12 +310,11 @@ def _low_side(photo: Photo) -> float:
 
 def _panel(photo: Photo, rings: list[Index], low: bool, *badges: Scene) -> Scene:
     tensor = photo.tensor
-    facts = shape_line(tensor), fact("stride", *coloured(tensor.strides, tensor.colours))
+    lines = facts(tensor, "shape", "stride")
     if low:
         picture = row(photo.whole(_low_side(photo), rings), column(*badges, gap=4), gap=6)
-        return column(title(tensor.name), picture, column(*facts, gap=1), gap=2)
-    if photo.layout == "CHW":
-        picture, lines = photo.planes(PLANE_SIDE, rings), flow(*facts, gap=24)
-    else:
-        picture, lines = photo.whole(WHOLE_SIDE, rings), column(*facts, gap=1)
-    return column(title(tensor.name, *badges), picture, lines, gap=4)
+        return column(title(tensor.name), picture, lines, gap=2)
+    if photo.layout == "HWC":
+        return column(title(tensor.name, *badges), photo.whole(WHOLE_SIDE, rings), lines, gap=4)
+    lines = flow(facts(tensor, "shape"), facts(tensor, "stride"), gap=24)
+    return column(title(tensor.name, *badges), photo.planes(PLANE_SIDE, rings), lines, gap=4)

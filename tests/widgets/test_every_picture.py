@@ -8,7 +8,7 @@ import pytest
 
 import tensorlab
 from tensorlab import torch7
-from tensorlab_widgets import broadcaster, graph, operation, pixels, plotter, strider
+from tensorlab_widgets import broadcaster, graph, operation, pixels, plotter, slicer, strider
 from tests.support.scenes import assert_tidy, words
 
 MAKERS = {
@@ -107,3 +107,11 @@ def test_the_gif_of_an_operation_visits_each_element(x):
     gif = io.BytesIO()
     operation("sum", x, dim=0).savefig(gif, format="gif", dpi=48)
     assert PIL.Image.open(gif).n_frames == 4
+
+
+def test_a_slot_that_numpy_has_worked_out_can_be_read():
+    array = np.arange(600).reshape(20, 30)
+    picked = slicer(array, "[3, 5]")  # Its strip is folded, around the slots that are picked.
+    assert ("A:90", "90") in {(c.key, c.text) for c in picked.scene.cells() if not c.owner}
+    pixel = np.unravel_index(62, array.shape)
+    assert "Pixel (2, 2) holds 62, in slot 62." in repr(pixels(array, pixel=pixel))

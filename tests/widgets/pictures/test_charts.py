@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import tensorlab
+from tensorlab import torch7
 from tensorlab_widgets import histogram, imshow, plot, read_image
 from tensorlab_widgets.scene.marks import Box, Image, Polyline
 from tests.support.scenes import assert_tidy, words
@@ -116,3 +117,16 @@ def test_a_quiz_hides_the_data():
         hidden = len(marks(picture, kind))
         picture.set("Reveal")
         assert len(marks(picture, kind)) > hidden
+
+
+def test_a_torch7_tensor_is_an_image_too():
+    ramp = torch7.fromTensorlab(tensorlab.tensor([[0.0, 1, 5]]))
+    [image] = marks(imshow(ramp), Image)
+    assert image.pixels[..., 0].tolist() == [[0, 51, 255]]
+
+
+def test_a_long_list_is_sampled_as_an_array_is():
+    rows = np.arange(1600).reshape(2, 800)
+    of_list, of_array = marks(imshow(rows.tolist(), rows), Image)
+    assert of_list.pixels.shape == (1, 400, 3)
+    assert np.array_equal(of_list.pixels, of_array.pixels)

@@ -65,3 +65,9 @@ def test_what_is_typed_is_checked():
         assert repr(picture).endswith("clamp(x, 0, 0.5): 0., 0., 0., 0., 0., 0.5, 0.5, 0.5, 0.5")
     with pytest.raises(ValueError, match="'sum' cannot be plotted"):
         plotter("sum")
+
+
+def test_with_nothing_to_plot_there_are_still_controls():
+    picture = plotter("nothing")
+    picture.set("function", "abs")
+    assert repr(picture).endswith("abs(x): 4., 3., 2., 1., 0., 1., 2., 3., 4.")

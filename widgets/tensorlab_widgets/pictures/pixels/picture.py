@@ -226,7 +226,7 @@ class PhotoPicture(Picture):
         return ringed if low else column(label(caption, colour="muted"), ringed, gap=6)
 
     def _pixel_as_labelled(self, source: Photo) -> Index:
-        return tuple(index + source.tensor.first_index for index in self.pixel)
+        return tuple(int(index) + source.tensor.first_index for index in self.pixel)
 
     def _notice(self, source: Photo) -> str:
         if self.hidden:

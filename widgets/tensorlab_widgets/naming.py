@@ -14,9 +14,8 @@ LONGEST_NAME = 28  # characters
 
 def caller_names(tensors: Sequence[object], taken: Container[str] = ()) -> list[str]:
     """Distinct names for the first arguments of the function that calls this one."""
-    widget = sys._getframe(1)
-    caller = widget.f_back or widget
-    written = _arguments_as_written(caller, widget.f_code.co_name)
+    caller, call = _call_to(sys._getframe(1))
+    written = [_as_name(node) for node in _plain_arguments(call)] if call else []
     names: list[str] = []
     for place, tensor in enumerate(tensors):
         name = written[place] if place < len(written) else ""
@@ -31,10 +30,9 @@ def caller_names(tensors: Sequence[object], taken: Container[str] = ()) -> list[
 
 def argument_names(args: Sequence[object], kwargs: Mapping[str, object]) -> dict[int, str]:
     """Names, by `id`, for all that the calling function was given, the members of lists too."""
-    widget = sys._getframe(1)
-    caller = widget.f_back or widget
+    caller, call = _call_to(sys._getframe(1))
     names = {id(value): name for name, value in _variables(caller).items()}
-    if call := _call_to(widget.f_code.co_name, caller):
+    if call:
         keywords = [(k.value, kwargs.get(k.arg)) for k in call.keywords if k.arg]
         for node, value in [*zip(_plain_arguments(call), args, strict=False), *keywords]:
             names |= {key: name for key, name in _members(node, value) if name}
@@ -56,30 +54,26 @@ def _members(node: ast.expr, value: object) -> Iterator[tuple[int, str]]:
         yield from ((id(member), f"{name}[{place}]") for place, member in enumerate(value))
 
 
-def _arguments_as_written(frame: FrameType, function: str) -> list[str]:
-    """The text of each positional argument, or "" for one that is too long to be a name."""
-    call = _call_to(function, frame)
-    return [_as_name(node) for node in _plain_arguments(call)] if call else []
-
-
 def _plain_arguments(call: ast.Call) -> Iterator[ast.expr]:
     return takewhile(lambda node: not isinstance(node, ast.Starred), call.args)
 
 
 def _as_name(node: ast.expr) -> str:
+    """Its text, or "" if that is too long to be a name."""
     text = ast.unparse(node)
     if not isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call):
         text = f"({text})"
     return text if len(text) <= LONGEST_NAME else ""
 
 
-def _call_to(function: str, frame: FrameType) -> ast.Call | None:
-    """The call that a frame is making, unless it reaches `function` through another, like `map`."""
-    running = executing.Source.executing(frame)
-    node = running.node or _call_among(running.statements or (), frame)
+def _call_to(widget: FrameType) -> tuple[FrameType, ast.Call | None]:
+    """Who called a widget, and the call, unless that reaches it through another, like `map`."""
+    caller, function = widget.f_back or widget, widget.f_code.co_name
+    running = executing.Source.executing(caller)
+    node = running.node or _call_among(running.statements or (), caller)
     if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == function:
-        return node
-    return None
+        return caller, node
+    return caller, None
 
 
 def _call_among(statements: Iterable[ast.AST], frame: FrameType) -> ast.Call | None:

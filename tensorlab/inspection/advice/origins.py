@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from tensorlab.inspection.advice.findings import Note
-from tensorlab.inspection.dimensions.identity import (
-    Birth,
-    Dim,
-    Trail,
-    named,
-    size_of,
-)
+from tensorlab.inspection.advice.findings import Note, notes_at
+from tensorlab.inspection.code.source import Site
+from tensorlab.inspection.dimensions.identity import Axis, Birth, Dim, factors, named, size_of
+from tensorlab.inspection.observing.events import Operand
 from tensorlab.language import phrase, say
 
 _BIRTHS = {
@@ -30,61 +26,57 @@ def of_dim(dim: Dim) -> Note:
     return Note(dim.site, say(_BIRTHS[dim.birth], size=named((dim,))))
 
 
-def of_layer(dim: Dim) -> list[Note]:
+def of_layer(axis: Axis) -> list[Note]:
     """The layer whose settings changed a size."""
-    return (
-        [Note(dim.built, say("The layer that makes it {size} is built here.", size=dim.size))]
-        if dim.built
-        else []
-    )
+    text = say("The layer that makes it {size} is built here.", size=size_of(axis))
+    return notes_at(text, axis[0].built if len(axis) == 1 else None)
 
 
-def of_rank(name: str, trail: Trail) -> Note:
-    ranked = trail.since(lambda earlier: len(earlier.shape))
-    return Note(
-        ranked.site,
-        say("{name} gets its number of dimensions here, as {shape}.", name=name, shape=ranked),
-    )
-
-
-def of_size(trail: Trail, at: int) -> list[Note]:
+def of_size(operand: Operand, at: int) -> Note:
     """The latest change to one size."""
-    axis = trail.axes[at]
+    axis = operand.axes[at]
     if len(axis) == 1:
-        return [of_dim(axis[0]), *of_layer(axis[0])]
-    merged = trail.since(lambda earlier: axis in earlier.axes)
-    sizes = " × ".join(named((dim,)) for dim in axis)
-    return [
-        Note(
-            merged.site,
-            say("{sizes} are merged into {size} here.", sizes=sizes, size=size_of(axis)),
-        )
-    ]
+        return of_dim(axis[0])
+    merged = operand.trail.since(lambda earlier: axis in earlier.axes)
+    text = say("{sizes} are merged into {size} here.", sizes=factors(axis), size=size_of(axis))
+    return Note(merged.site, text)
 
 
-def of_shape(name: str, trail: Trail) -> Note:
-    return Note(
-        trail.shaped.site, say("{name} gets its shape {shape} here.", name=name, shape=trail)
-    )
+def of_values(operand: Operand, site: Site | None = None) -> Note:
+    """`site` is for a step other than the latest, such as the one that made its storage."""
+    return Note(site or operand.trail.site, say("{name} is made here.", name=operand.source))
 
 
-def of_dtype(name: str, trail: Trail) -> list[Note]:
-    """Where the dtype was set, and where it crossed from numpy, if it did."""
-    first = trail.since(lambda earlier: earlier.dtype)
-    crossed = trail.since(lambda earlier: (earlier.dtype, earlier.library))
-    facts = {"name": name, "dtype": trail.dtype}
-    notes = [Note(first.site, say("The {dtype} of {name} starts here.", **facts))]
-    if trail.stored.name.endswith("_like"):
-        notes.insert(
-            0, Note(trail.stored.site, say("{name} takes over the dtype {dtype} here.", **facts))
-        )
-    if first.library != crossed.library:
-        notes.insert(0, Note(crossed.site, say("{name} keeps numpy's {dtype} here.", **facts)))
+def of_shape(operand: Operand) -> Note:
+    text = say("{name} gets its shape {shape} here.", name=operand.source, shape=operand.trail)
+    return Note(operand.trail.shaped.site, text)
+
+
+def of_shapes(*operands: Operand) -> list[Note]:
+    """Where each got its shape, and then where each got its number of dimensions."""
+    notes = list(map(of_shape, operands))
+    for operand in operands:
+        ranked = operand.trail.since(lambda earlier: len(earlier.shape))
+        facts = {"name": operand.source, "shape": ranked}
+        text = say("{name} gets its number of dimensions here, as {shape}.", **facts)
+        notes.append(Note(ranked.site, text))
     return notes
 
 
-def of_device(name: str, trail: Trail) -> Note:
-    placed = trail.since(lambda earlier: earlier.device)
-    return Note(
-        placed.site, say("{name} is on {device} from here on.", name=name, device=trail.device)
-    )
+def of_dtype(operand: Operand) -> list[Note]:
+    """Where the dtype was set, and where it crossed from numpy, if it did."""
+    trail, notes = operand.trail, []
+    first = trail.since(lambda earlier: earlier.dtype)
+    crossed = trail.since(lambda earlier: (earlier.dtype, earlier.library))
+    facts = {"name": operand.source, "dtype": trail.dtype}
+    if first.library != crossed.library:
+        notes.append(Note(crossed.site, say("{name} keeps numpy's {dtype} here.", **facts)))
+    if (like := trail.stored).name.endswith("_like"):
+        notes.append(Note(like.site, say("{name} takes over the dtype {dtype} here.", **facts)))
+    return [*notes, Note(first.site, say("The {dtype} of {name} starts here.", **facts))]
+
+
+def of_device(operand: Operand) -> Note:
+    placed = operand.trail.since(lambda earlier: earlier.device)
+    text = say("{name} is on {device} from here on.", name=operand.source, device=placed.device)
+    return Note(placed.site, text)

@@ -7,8 +7,7 @@ import copy
 import math
 import warnings
 from collections.abc import Callable
-from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -17,23 +16,20 @@ from tensorlab.inspection.dimensions.families import Family
 from tensorlab.inspection.memory.libraries import footprint, is_tensor
 from tensorlab.inspection.memory.numbers import library_of, ones_like
 from tensorlab.inspection.memory.sharing import relation
-
-if TYPE_CHECKING:
-    from tensorlab.inspection.observing.events import Event, Operand
+from tensorlab.inspection.observing.events import Event, Operand
 
 _LARGEST_TRIAL = 4_000_000  # elements
 _NEED_ONLY_EQUAL_SIZES = (Family.PAIRWISE, Family.PRODUCT, Family.JOIN)
 _STATELESS = ("Linear", "Conv1d", "Conv2d", "Conv3d", "Embedding", "LayerNorm")
 
 
-def with_suffixes(event: Event, *edits: tuple[Operand, str]) -> list[str]:
+def with_suffixes(event: Event | None, *edits: tuple[Operand, str]) -> list[str]:
     """The event's code with a suffix such as `.T` on some operands, if that runs."""
-    if any(operand.node is None for operand, _ in edits) or not _runs(event, edits, {}):
+    if not (event and all(operand.node for operand, _ in edits) and _runs(event, edits, {})):
         return []
-    changed = {id(o.node): suffixed(o.node, suffix) for o, suffix in edits if o.node}
-    return [
-        ast.unparse(copy.deepcopy(_statement(event), changed))
-    ]  # as if they were copied already
+    changed = {id(o.node): _suffixed(o.node, suffix) for o, suffix in edits if o.node}
+    code = event.site.statement if event.name == "setitem" else event.site.node
+    return [ast.unparse(copy.deepcopy(code, changed))]  # as if they were copied already
 
 
 def with_keywords(event: Event, **keywords: Any) -> list[str]:
@@ -41,9 +37,8 @@ def with_keywords(event: Event, **keywords: Any) -> list[str]:
     call = copy.deepcopy(event.site.node)
     if not isinstance(call, ast.Call) or not _runs(event, (), keywords):
         return []
-    if any(isinstance(node, ast.Starred) for node in call.args) or not all(
-        k.arg for k in call.keywords
-    ):
+    has_a_star = any(isinstance(node, ast.Starred) for node in call.args)
+    if has_a_star or not all(keyword.arg for keyword in call.keywords):
         return []
     call.args = [] if event.probe.is_method else call.args[:1]
     kept = [keyword for keyword in call.keywords if keyword.arg not in keywords]
@@ -54,8 +49,8 @@ def with_keywords(event: Event, **keywords: Any) -> list[str]:
 def applied(operand: Operand, suffix: str, gives: Shape) -> list[str]:
     """The operand's code with a suffix, if on a stand-in that gives this shape."""
     result = tried(lambda: _edited(ones_like(operand.value, operand.shape, stretched=True), suffix))
-    fits = result is not None and tuple(result.shape) == gives and operand.node is not None
-    return [ast.unparse(suffixed(operand.node, suffix))] if fits and operand.node else []
+    fits = result is not None and tuple(result.shape) == gives
+    return [ast.unparse(_suffixed(operand.node, suffix))] if fits and operand.node else []
 
 
 def tried(work: Callable[[], Any]) -> Any:
@@ -67,7 +62,7 @@ def tried(work: Callable[[], Any]) -> Any:
         return None
 
 
-def suffixed(node: ast.AST, suffix: str) -> ast.expr:
+def _suffixed(node: ast.AST, suffix: str) -> ast.expr:
     if isinstance(node, ast.Attribute) and f".{node.attr}" == suffix:
         return node.value  # two transposes cancel
     return ast.parse(f"({ast.unparse(node)}){suffix}", mode="eval").body
@@ -93,13 +88,8 @@ def spreading(places: Shape, rank: int) -> str:
     return f"[{', '.join(':' if at in places else 'None' for at in range(rank))}]"
 
 
-def _statement(event: Event) -> ast.AST:
-    return event.site.statement if event.name == "setitem" else event.site.node
-
-
 def _edited(tensor: Any, suffix: str) -> Any:
-    library: ModuleType = library_of(tensor)
-    return eval(f"tensor{suffix}", {"tensor": tensor, "torch": library})
+    return eval(f"tensor{suffix}", {"tensor": tensor, "torch": library_of(tensor)})
 
 
 def _runs(event: Event, edits: tuple[tuple[Operand, str], ...], keywords: dict[str, Any]) -> bool:
@@ -123,7 +113,7 @@ def _runs(event: Event, edits: tuple[tuple[Operand, str], ...], keywords: dict[s
         if math.prod(shape) > _LARGEST_TRIAL:
             raise MemoryError
         ones = ones_like(given, shape)
-        if operand.trail.dtype.startswith("int"):
+        if operand.dtype.startswith("int"):
             ones = ones * 0  # it may be an index, and 0 is always in range
         return _edited(ones, next((suffix for o, suffix in edits if o is operand), ""))
 
@@ -143,11 +133,6 @@ def _may_refuse(event: Event) -> bool:
         return False
     if isinstance(target.value, np.ndarray):
         return not target.value.flags.writeable
-    place = footprint(target.value)
-    dims = zip(place.shape, place.byte_strides, strict=True)
     others = [o.value for o in event.operands if o.value is not target.value]
-    return (
-        target.is_parameter
-        or any(size > 1 and stride == 0 for size, stride in dims)
-        or any(relation(target.value, other) == "overlapping" for other in others)
-    )
+    is_overlapped = any(relation(target.value, other) == "overlapping" for other in others)
+    return target.is_parameter or footprint(target.value).is_expanded() or is_overlapped

@@ -23,6 +23,10 @@ class Follower:
         self.sources: dict[str, Source | None] = {}  # None for a file that is not followed
         self._twins: list[tuple[CodeType, CodeType]] = []  # with probes, and plain
 
+    def source_of(self, filename: str) -> Source | None:
+        """Of a file that is followed, the very source that its probes stand in."""
+        return self.sources.get(filename) or Source.read(filename)
+
     def instrument(self, source: Source) -> CodeType:
         self.sources[source.filename] = source
         watched = compiled(source, self._probe_at)

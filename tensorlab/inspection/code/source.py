@@ -11,9 +11,11 @@ import sysconfig
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from tensorlab.language import say
+
+T = TypeVar("T", bound=ast.stmt | ast.expr)
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 LOOPS = (ast.For, ast.While, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -58,6 +60,11 @@ class Source:
         except (SyntaxError, ValueError):
             return None
 
+    def on_line(self, line: int, kind: type[T]) -> list[T]:
+        """The nodes of a kind that a line is a part of, the outermost first."""
+        nodes = (node for node in self.nodes if isinstance(node, kind))
+        return [node for node in nodes if node.lineno <= line <= _end(node)[0]]
+
     def around(self, node: ast.AST) -> Iterator[ast.AST]:
         """The node, its parent, and so on outwards."""
         yield node
@@ -70,23 +77,20 @@ class Source:
     def statement(self, node: ast.AST) -> ast.AST:
         return next((n for n in self.around(node) if isinstance(n, ast.stmt)), node)
 
-    def loop(self, node: ast.AST) -> ast.AST | None:
-        """The innermost loop that repeats `node`, within its own function."""
-        nearest = next((n for n in self.around(node) if isinstance(n, LOOPS + FUNCTIONS)), None)
-        return nearest if isinstance(nearest, LOOPS) else None
-
     def mentions(self, name: str, near: ast.AST) -> list[ast.Name]:
         """Each use of a name in the scope of `near`, in the order in which they take effect."""
         return self._names.get((self.scope(near), name), [])
 
-    def binding(self, name: ast.Name) -> ast.Name | None:
-        """Where `name` was last given a value, before this use of it."""
+    def binding(self, name: ast.AST | None) -> ast.Name | None:
+        """Where a variable was last given a value, before this use of it."""
+        if not isinstance(name, ast.Name):
+            return None
         stores = [n for n in self.mentions(name.id, name) if isinstance(n.ctx, ast.Store)]
         earlier = [n for n in stores if self._moment(n) < self._moment(name)]
         return earlier[-1] if earlier else None
 
-    def definition(self, name: ast.Name) -> tuple[ast.expr, int | None] | None:
-        """What was last assigned to `name`, before this use of it."""
+    def definition(self, name: ast.AST) -> tuple[ast.expr, int | None] | None:
+        """What was last assigned to a variable, before this use of it."""
         target = self.binding(name)
         return self.assigned(target) if target else None
 
@@ -112,15 +116,14 @@ class Source:
         while waiting:
             parts = set(ast.walk(waiting.pop())) - found
             found |= parts
-            definitions = (self.definition(part) for part in parts if isinstance(part, ast.Name))
-            waiting += (definition[0] for definition in definitions if definition)
+            waiting += (definition[0] for definition in map(self.definition, parts) if definition)
         return found
 
     def later_reads(self, name: str, after: ast.AST) -> list[ast.Name]:
         """Where the value that `name` has after a statement is read, on a loop's next pass too."""
         end, mentions = _end(self.statement(after)), self.mentions(name, after)
         later = [n for n in mentions if self._moment(n)[:2] > end]
-        if loop := self.loop(after):
+        if loop := Site(self, after).loop:
             inside = [n for n in later if _end(n) <= _end(loop)]
             again = [n for n in mentions if n not in later and loop in self.around(n)]
             return self._until_assigned(inside + again) + self._until_assigned(later)
@@ -128,19 +131,17 @@ class Source:
 
     def _until_assigned(self, mentions: list[ast.Name]) -> list[ast.Name]:
         reads = []
-        for mention in mentions:
-            if isinstance(mention.ctx, ast.Load) or isinstance(
-                self.parents[mention], ast.AugAssign
-            ):
-                reads.append(mention)
-            elif not any(isinstance(outer, ast.If) for outer in self.around(mention)):
+        for name in mentions:
+            if isinstance(name.ctx, ast.Load) or isinstance(self.parents[name], ast.AugAssign):
+                reads.append(name)
+            elif not any(isinstance(outer, ast.If) for outer in self.around(name)):
                 break
         return reads
 
     @functools.cached_property
     def _names(self) -> dict[tuple[ast.AST, str], list[ast.Name]]:
         found: dict[tuple[ast.AST, str], list[ast.Name]] = {}
-        for name in sorted((n for n in self.nodes if isinstance(n, ast.Name)), key=self._moment):
+        for name in sorted(names_in(self.tree), key=self._moment):
             found.setdefault((self.scope(name), name.id), []).append(name)
         return found
 
@@ -186,6 +187,22 @@ class Site:
         return self.source.statement(self.node)
 
     @property
+    def outer(self) -> list[ast.AST]:
+        """Its parent, and so on outwards."""
+        return list(self.source.around(self.node))[1:]
+
+    @property
+    def scope(self) -> ast.AST:
+        return self.source.scope(self.node)
+
+    @property
+    def loop(self) -> ast.AST | None:
+        """The innermost loop that repeats it, within its own function."""
+        around = self.source.around(self.node)
+        nearest = next((n for n in around if isinstance(n, LOOPS + FUNCTIONS)), None)
+        return nearest if isinstance(nearest, LOOPS) else None
+
+    @property
     def function(self) -> str:
         """The function that it is in, as `Net.forward`. At the top level, nothing."""
         kinds = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -203,20 +220,26 @@ class Site:
     @property
     def is_only_shown(self) -> bool:
         """`print(x.log())` at the top level asks what happens, and builds nothing on the answer."""
-        outer = next(
-            n for n in list(self.source.around(self.node))[1:] if not isinstance(n, ast.Attribute)
-        )
+        outer = next(n for n in self.outer if not isinstance(n, ast.Attribute))
         shown = outer if called_name(outer) == "print" else self.node
         is_all = isinstance(self.source.parents.get(shown), ast.Expr)
         is_a_write = called_name(self.node).endswith("_") and shown is self.node
-        return is_all and not (is_a_write or self.function or self.source.loop(self.node))
+        return is_all and not (is_a_write or self.function or self.loop)
 
     def at(self, node: ast.AST) -> Site:
         return Site(self.source, node)
 
+    def binding(self, name: ast.AST | None) -> Site | None:
+        """Where `name` was last given a value, if it is a variable."""
+        target = self.source.binding(name)
+        return self.at(target) if target else None
+
+    def later_reads(self, name: str) -> list[Site]:
+        return [self.at(read) for read in self.source.later_reads(name, self.node)]
+
     def passed_to(self) -> Iterator[str]:
         """The names of the calls that its value is passed straight on to."""
-        for outer in list(self.source.around(self.node))[1:]:
+        for outer in self.outer:
             if isinstance(outer, ast.Call):
                 yield called_name(outer)
             elif not isinstance(outer, ast.Attribute | ast.FormattedValue | ast.JoinedStr):
@@ -236,6 +259,19 @@ def called_name(node: ast.AST | None) -> str:
         case ast.Call(ast.Attribute(attr=name) | ast.Name(name)):
             return name
     return ""
+
+
+def names_in(*nodes: ast.AST) -> list[ast.Name]:
+    return [part for node in nodes for part in ast.walk(node) if isinstance(part, ast.Name)]
+
+
+def has_name(node: ast.AST, *names: str) -> bool:
+    return any(found.id in names for found in names_in(node))
+
+
+def parts_of(node: ast.AST) -> list[ast.expr]:
+    """The expressions just inside a node, such as the two sides of `a + b`."""
+    return [kid for kid in ast.iter_child_nodes(node) if isinstance(kid, ast.expr)]
 
 
 def _end(node: Any) -> tuple[int, int]:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
-
 import numpy as np
 
 from tensorlab.core.geometry import Shape
@@ -13,9 +11,7 @@ from tensorlab.inspection.dimensions.layers import give_role, give_roles, throug
 from tensorlab.inspection.dimensions.reshaping import reshaped
 from tensorlab.inspection.dimensions.sizes import christen
 from tensorlab.inspection.memory.numbers import ones_like
-
-if TYPE_CHECKING:
-    from tensorlab.inspection.observing.events import Event
+from tensorlab.inspection.observing.events import Event, spelt_out
 
 
 def axes_of(event: Event, shape: Shape, number: int) -> Axes:
@@ -96,7 +92,7 @@ def _made(event: Event, shape: Shape) -> Axes:
 def _permuted(event: Event, shape: Shape) -> Axes:
     """Ask the library itself, with a stand-in whose sizes all differ."""
     first = event.operands[0]
-    if event.is_write:
+    if event.target:
         return tuple(next(a for a in first.axes if size_of(a) == size) for size in shape)
     numbered = ones_like(first.value, tuple(range(2, 2 + len(shape))), stretched=True)
     moved = event.function(numbered, *event.args[1:], **event.kwargs)
@@ -141,7 +137,7 @@ def _indexed(event: Event, shape: Shape) -> Axes | None:
         picker = next((o for o in event.operands[1:] if o.value is part), None)
         if part is None:
             axes.append(event.born(len(axes), 1, Birth.ADDED))
-        elif picker and picker.trail.dtype != "bool" and len(picker.shape) != 1:
+        elif picker and picker.dtype != "bool" and len(picker.shape) != 1:
             axes += picker.axes
             del old[:1]
         elif isinstance(part, int | np.integer):
@@ -149,13 +145,6 @@ def _indexed(event: Event, shape: Shape) -> Axes | None:
         elif old and len(axes) < len(shape):
             axes.append(_resized(event, len(axes), old.pop(0), shape[len(axes)]))
     return (*axes, *old)
-
-
-def spelt_out(index: Any, rank: int) -> list[Any]:
-    """An index as a list, with a `:` for each dimension that its `...` stands for."""
-    parts = list(index) if isinstance(index, tuple) else [index]
-    missing = rank - sum(part is not None and part is not ... for part in parts)
-    return [new for part in parts for new in ([slice(None)] * missing if part is ... else [part])]
 
 
 def _einsum(event: Event, shape: Shape) -> Axes | None:

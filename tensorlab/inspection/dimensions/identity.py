@@ -87,7 +87,7 @@ class Trail:
     def __post_init__(self) -> None:
         self.shape = tuple(map(size_of, self.axes))
 
-    def history(self, through: Callable[[Trail], bool]) -> Iterator[Trail]:
+    def history(self, through: Callable[[Trail], bool] = lambda _: True) -> Iterator[Trail]:
         """Itself, and what went into it, looking only through the steps that `through` allows."""
         found = [self]
         for trail in found:
@@ -133,15 +133,16 @@ def size_of(axis: Axis) -> int:
     return math.prod(dim.size for dim in axis)
 
 
-def label_of(axis: Axis) -> str:
-    if not any(dim.label for dim in axis):
-        return ""
-    return "×".join(dim.label or str(dim.size) for dim in axis)
-
-
 def named(axis: Axis) -> str:
     """`T=5`, or just `5`."""
-    return f"{label_of(axis)}={size_of(axis)}".removeprefix("=")
+    if not any(dim.label for dim in axis):
+        return str(size_of(axis))
+    return f"{'×'.join(dim.label or str(dim.size) for dim in axis)}={size_of(axis)}"
+
+
+def factors(axis: Axis) -> str:
+    """`H=4 × D=8`."""
+    return " × ".join(named((dim,)) for dim in axis)
 
 
 def is_batch(axis: Axis) -> bool:

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import ast
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tensorlab.inspection.dimensions.identity import Axes, Axis, Birth, Role, is_batch, size_of
 from tensorlab.inspection.dimensions.sizes import christen
-
-if TYPE_CHECKING:
-    from tensorlab.inspection.observing.events import Event
+from tensorlab.inspection.observing.events import Event
 
 # Names of dimensions stand in shapes, among the learner's own names, so they stay English.
 _SPACE = {1: ("length",), 2: ("height", "width"), 3: ("depth", "height", "width")}
 _GIVES = ("out_features", "out_channels", "embedding_dim", "hidden_size")
+_RESIZES = ("kernel_size", "scale_factor", "output_size")
 
 
 @dataclass(frozen=True)
@@ -63,9 +62,8 @@ def give_roles(event: Event) -> None:
     """The first layer that cares about sizes says what the input's dimensions are for."""
     given = event.operands[0].axes
     for layer in in_order(event.layer) if event.layer is not None and given else ():
-        if type(layer).__name__ == "Flatten" or (
-            "Pool2d" in type(layer).__name__ and len(given) == 4
-        ):
+        kind = type(layer).__name__
+        if kind == "Flatten" or ("Pool2d" in kind and len(given) == 4):
             return give_role(given[0], Role.BATCH)
         if size_given(layer) or demand(layer, 2):
             return _give_roles(layer, given)
@@ -97,14 +95,10 @@ def through_layer(event: Event, alike: Axes, number: int) -> Axes:
 
 def _may_resize(layer: Any) -> bool:
     """A convolution with a stride of 1, padded by half its kernel, does not."""
-    kernel, stride, padding = (
-        vars(layer).get(name) for name in ("kernel_size", "stride", "padding")
-    )
+    kernel, stride, padding = map(vars(layer).get, ("kernel_size", "stride", "padding"))
     if isinstance(kernel, tuple) and isinstance(padding, tuple) and isinstance(stride, tuple):
         return bool(max(stride) > 1 or kernel[0] != 2 * padding[0] + 1)
-    return padding != "same" and bool(
-        {"kernel_size", "scale_factor", "output_size"} & set(vars(layer))
-    )
+    return padding != "same" and any(setting in vars(layer) for setting in _RESIZES)
 
 
 def _give_roles(layer: Any, axes: Axes) -> None:

@@ -9,14 +9,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
 from operator import mul
-from typing import TYPE_CHECKING
 
 from tensorlab.core.geometry import Shape
 from tensorlab.inspection.dimensions.identity import Axes, Axis, Birth, Dim, size_of
 from tensorlab.inspection.dimensions.sizes import Meaning, christen
-
-if TYPE_CHECKING:
-    from tensorlab.inspection.observing.events import Event
+from tensorlab.inspection.observing.events import Event
 
 Span = tuple[int, int]
 
@@ -69,11 +66,8 @@ def _cut(event: Event, at: int, old: list[tuple[Dim, Span]], span: Span, meaning
             pieces += event.born((at, low), high // low, Birth.SPLIT, dim)
     axis = tuple(pieces) if size_of(tuple(pieces)) == size else event.born(at, size, Birth.SPLIT)
     whole = axis[0].parent
-    if (
-        whole
-        and whole.size == size
-        and all(d.birth is Birth.SPLIT and d.parent is whole for d in axis)
-    ):
+    is_one_dims_pieces = all(dim.birth is Birth.SPLIT and dim.parent is whole for dim in axis)
+    if whole and whole.size == size and is_one_dims_pieces:
         return (whole,)
     if whole and len(axis) == 1 == len(meaning) and axis[0].site == event.site:
         if isinstance(meant := meaning[0], str):

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import ast
-from typing import TYPE_CHECKING
 
-from tensorlab.inspection.code.source import Site, called_name
+from tensorlab.inspection.code.source import Site, called_name, names_in
 from tensorlab.inspection.dimensions.identity import Axes, Axis, Dim, Role
-
-if TYPE_CHECKING:
-    from tensorlab.inspection.observing.events import Event
+from tensorlab.inspection.observing.events import Event
 
 Meaning = list[Dim | str]
 """The factors of a size: dimensions whose size was asked for, and the names of the others."""
@@ -26,7 +23,7 @@ def christen(dim: Dim, name: str) -> None:
         dim.role = Role.BATCH
 
 
-class Sizes:
+class AskedSizes:
     """Remembers whose shape each `x.shape`, `x.size(0)` and `len(x)` last gave."""
 
     def __init__(self) -> None:
@@ -38,7 +35,7 @@ class Sizes:
         self._asked[site.node] = axes
         statement = site.statement
         targets = statement.targets if isinstance(statement, ast.Assign) else []
-        for name in (n for target in targets for n in ast.walk(target) if isinstance(n, ast.Name)):
+        for name in names_in(*targets):
             found = self._unpacked(site, site.source.assigned(name))
             if len(found) == 1 == len(found[0]):
                 christen(found[0][0], name.id)
@@ -49,8 +46,7 @@ class Sizes:
         meanings: list[Meaning] = []
         for node in nodes:
             if isinstance(node, ast.Starred) or (len(nodes) == 1 and rank > 1):
-                spread = self._axes(site, node)
-                meanings += [list(axis) for axis in spread]
+                meanings += [list(axis) for axis in self._axes(site, node)]
             else:
                 meanings.append(self._meaning(site, node))
         return meanings if len(meanings) == rank else [[] for _ in range(rank)]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from tensorlab.core.dtypes import Array
+from tensorlab.core.geometry import Geometry
 from tensorlab.inspection.memory.libraries import Buffer, Flips, Footprint, Value, footprint
 from tensorlab.language import say
 
@@ -25,7 +26,7 @@ class StorageDescription:
     @property
     def size(self) -> int:
         """How many slots it has."""
-        return (self.buffer.stop - self.buffer.start) // self.itemsize
+        return self.buffer.nbytes // self.itemsize
 
     @property
     def nbytes(self) -> int:
@@ -84,10 +85,7 @@ class Description:
 
     def is_contiguous(self) -> bool:
         """Does reading it row by row visit one slot after another?"""
-        return self.numel == 0 or all(
-            size == 1 or stride == math.prod(self.shape[dim + 1 :])
-            for dim, (size, stride) in enumerate(zip(self.shape, self.strides, strict=True))
-        )
+        return Geometry(self.shape, self.strides, self.offset).is_contiguous()
 
     def slot(self, index: Sequence[int]) -> int:
         """The slot of the element at `index`, which counts from 0 in every dialect."""
@@ -129,13 +127,9 @@ def _storages(places: list[Footprint]) -> list[StorageDescription]:
     """Join the buffers that meet. Each library may see only a part of the whole."""
     groups: list[list[Footprint]] = []
     for place in places:
-        joined, apart = [place], []
-        for group in groups:
-            if any(_share_slots(place, member) for member in group):
-                joined += group
-            else:
-                apart.append(group)
-        groups = [*apart, joined]
+        met = [group for group in groups if any(_share_slots(place, other) for other in group)]
+        groups = [group for group in groups if group not in met]
+        groups.append([place, *(other for group in met for other in group)])
     return [_spanning(group) for group in groups]
 
 

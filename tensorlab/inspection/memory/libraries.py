@@ -41,6 +41,10 @@ class Buffer:
     start: int
     stop: int
 
+    @property
+    def nbytes(self) -> int:
+        return self.stop - self.start
+
     def meets(self, other: Buffer) -> bool:
         """Are these the same buffer, or do they have a byte in common?"""
         overlap = self.start < other.stop and other.start < self.stop
@@ -67,15 +71,25 @@ class Footprint:
     def numel(self) -> int:
         return math.prod(self.shape)
 
+    @property
+    def nbytes(self) -> int:
+        return self.numel * self.itemsize
+
+    @property
+    def dims(self) -> list[tuple[int, int]]:
+        """Each dimension's size, and its stride in bytes."""
+        return list(zip(self.shape, self.byte_strides, strict=True))
+
     def is_in_slots(self) -> bool:
         """Is every hop a whole number of elements? A field of a numpy record may not be."""
-        dims = zip(self.shape, self.byte_strides, strict=True)
-        return all(size <= 1 or stride % self.itemsize == 0 for size, stride in dims)
+        return all(size <= 1 or stride % self.itemsize == 0 for size, stride in self.dims)
+
+    def is_expanded(self) -> bool:
+        return any(size > 1 and stride == 0 for size, stride in self.dims)
 
     def fits_its_buffer(self) -> bool:
         """Can every element be read? numpy's `as_strided` checks nothing."""
-        dims = zip(self.shape, self.byte_strides, strict=True)
-        reaches = [(size - 1) * stride for size, stride in dims]
+        reaches = [(size - 1) * stride for size, stride in self.dims]
         lowest = self.address + sum(reach for reach in reaches if reach < 0)
         highest = self.address + sum(reach for reach in reaches if reach > 0)
         return self.numel == 0 or self.buffer.start <= lowest <= highest < self.buffer.stop
@@ -100,7 +114,16 @@ def footprint(tensor: Any) -> Footprint:
         return _of_numpy(tensor)
     if _is_pytorch(tensor):
         return _of_pytorch(tensor)
-    return _of_ours(tensor._as_core() if hasattr(tensor, "_as_core") else tensor)
+    return _of_ours(core_of(tensor))
+
+
+def core_of(thing: Any) -> Any:
+    """The plain tensor inside one of Torch7's or libtorch's. Anything else stays as it is."""
+    return thing._as_core() if hasattr(type(thing), "_as_core") else thing
+
+
+def dtype_name(tensor: Any) -> str:
+    return str(tensor.dtype).removeprefix("torch.")
 
 
 def version(tensor: Any) -> int | None:
@@ -141,18 +164,15 @@ def _why_not_a_tensor(thing: object) -> str:
 def _of_ours(tensor: Tensor) -> Footprint:
     storage = tensor._storage
     start, nbytes = storage.data.ctypes.data, storage.data.nbytes
-    is_meta = tensor.device.type == "meta"
     buffer = Buffer("cpu", start, start + nbytes)  # the simulated GPU is main memory too
-    if is_meta or not nbytes:
+    if tensor.is_meta or not nbytes:
         buffer = Buffer(id(storage), 0, nbytes)
 
     def read(slots: Sequence[int]) -> list[Value]:
-        if is_meta:
-            return [None] * len(slots)
         return [storage.data[slot].item() if slot < len(storage) else None for slot in slots]
 
-    place = _from_geometry("tensorlab", tensor, storage.data.itemsize, buffer, read)
-    return place if is_meta else replace(place, whole=lambda: storage.data)
+    place = _without_values("tensorlab", tensor, storage.data.itemsize, buffer)
+    return place if tensor.is_meta else replace(place, read=read, whole=lambda: storage.data)
 
 
 def _of_pytorch(tensor: Any) -> Footprint:
@@ -170,14 +190,12 @@ def _of_pytorch(tensor: Any) -> Footprint:
         return -array if negated else array
 
     def read(slots: Sequence[int]) -> list[Value]:
-        if storage.device.type == "meta":
-            return [None] * len(slots)
         values = flat()[list(slots)].tolist()
         values = [value.conjugate() for value in values] if conjugated else values
         return [-value for value in values] if negated else list(values)
 
-    place = _from_geometry("torch", tensor, itemsize, _pytorch_buffer(tensor), read)
-    return place if tensor.is_meta else replace(place, whole=whole, flips=flips)
+    place = _without_values("torch", tensor, itemsize, _pytorch_buffer(tensor))
+    return place if tensor.is_meta else replace(place, read=read, whole=whole, flips=flips)
 
 
 def _pytorch_buffer(tensor: Any) -> Buffer:
@@ -187,18 +205,16 @@ def _pytorch_buffer(tensor: Any) -> Buffer:
     return Buffer(str(tensor.device), storage.data_ptr(), storage.data_ptr() + storage.nbytes())
 
 
-def _from_geometry(
-    library: str, tensor: Any, itemsize: int, buffer: Buffer, read: Reader
-) -> Footprint:
+def _without_values(library: str, tensor: Any, itemsize: int, buffer: Buffer) -> Footprint:
     return Footprint(
         library=library,
-        dtype=str(tensor.dtype).removeprefix("torch."),
+        dtype=dtype_name(tensor),
         itemsize=itemsize,
         shape=tuple(tensor.shape),
         byte_strides=tuple(stride * itemsize for stride in tensor.stride()),
         address=buffer.start + tensor.storage_offset() * itemsize,
         buffer=buffer,
-        read=read,
+        read=lambda slots: [None] * len(slots),
         device=str(tensor.device),
     )
 
@@ -209,14 +225,10 @@ def _of_numpy(array: np.ndarray[Any, Any]) -> Footprint:
     skipped = (address - whole.start) % itemsize  # a header, say, before the first whole slot
     start = min(whole.start + skipped, whole.stop)
 
-    def read(slots: Sequence[int]) -> list[Value]:
-        raw = b"".join(ctypes.string_at(start + slot * itemsize, itemsize) for slot in slots)
-        return list(np.frombuffer(raw, array.dtype).tolist())  # holding `array` keeps them valid
-
     def every_slot() -> Array:
         nbytes = (whole.stop - start) // itemsize * itemsize
         raw = memoryview((ctypes.c_char * nbytes).from_address(start))
-        return np.frombuffer(raw, array.dtype)
+        return np.frombuffer(raw, array.dtype)  # holding `array` keeps the bytes valid
 
     return Footprint(
         library="numpy",
@@ -226,7 +238,7 @@ def _of_numpy(array: np.ndarray[Any, Any]) -> Footprint:
         byte_strides=array.strides,
         address=address if whole.stop else 0,
         buffer=Buffer(whole.space, start, whole.stop),
-        read=read,
+        read=lambda slots: every_slot()[list(slots)].tolist(),
         whole=every_slot,
     )
 

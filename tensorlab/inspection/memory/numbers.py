@@ -13,6 +13,7 @@ import numpy as np
 from tensorlab.core.dtypes import Array
 from tensorlab.core.geometry import Shape
 from tensorlab.core.tensor import Tensor
+from tensorlab.inspection.memory.libraries import dtype_name
 
 _NUMPY = (np.ndarray, np.generic)
 
@@ -23,10 +24,6 @@ class Health(IntEnum):
     FINITE = 0
     INFINITE = 1
     NAN = 2
-
-
-def dtype_name(tensor: Any) -> str:
-    return str(tensor.dtype).removeprefix("torch.")
 
 
 def library_of(tensor: Any) -> ModuleType:

@@ -6,6 +6,7 @@ import itertools
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from tensorlab.inspection.dimensions.identity import Trail
 from tensorlab.inspection.memory.description import (
@@ -13,8 +14,10 @@ from tensorlab.inspection.memory.description import (
     StorageDescription,
     describe_together,
 )
-from tensorlab.inspection.memory.libraries import Buffer, Footprint, footprint
-from tensorlab.inspection.memory.search import Named
+from tensorlab.inspection.memory.libraries import Buffer, footprint
+
+Sitter = tuple[str, Any, Trail | None]
+"""A tensor to take a snapshot of, between its name and its trail."""
 
 _MOST_VALUES = 1024
 
@@ -23,10 +26,10 @@ _MOST_VALUES = 1024
 class Snapshot:
     """A tensor's geometry and some of its values. Later writes do not show here."""
 
-    name: str
+    name: str  # empty for a result that the code gives no name
     tensor: Description
     storage_number: int  # storages are numbered in the order in which a trace meets them
-    trail: Trail | None = None
+    trail: Trail | None
 
 
 class Album:
@@ -34,38 +37,38 @@ class Album:
 
     def __init__(self) -> None:
         self._numbers: dict[Buffer, int] = {}
-        self._count = 0
+        self._unused = itertools.count()
 
     def note_new_storage(self, buffer: Buffer) -> None:
         """Whatever we knew at these addresses has been freed."""
         self._numbers = {old: n for old, n in self._numbers.items() if not old.meets(buffer)}
 
-    def take(self, tensors: Sequence[Named], slots: Sequence[int] = ()) -> list[Snapshot]:
+    def take(self, sitters: Sequence[Sitter], slots: Sequence[int] = ()) -> list[Snapshot]:
         """Of a large storage, only the tensors' corners are remembered, and any `slots`."""
-        tensors = [(name, tensor) for name, tensor in tensors if footprint(tensor).is_in_slots()]
-        described = describe_together(tensor for _, tensor in tensors)
+        sitters = [sitter for sitter in sitters if footprint(sitter[1]).is_in_slots()]
+        described = describe_together(tensor for _, tensor, _ in sitters)
         kept = {}
         for storage in dict.fromkeys(d.storage for d in described):
             users = [d for d in described if d.storage == storage]
             kept[storage] = self._keep(storage, [*_slots_worth_keeping(storage, users), *slots])
         return [
-            Snapshot(name, replace(d, storage=kept[d.storage]), self._number(d.storage.buffer))
-            for (name, _), d in zip(tensors, described, strict=True)
+            Snapshot(
+                name, replace(d, storage=kept[d.storage]), self._number(d.storage.buffer), trail
+            )
+            for (name, _, trail), d in zip(sitters, described, strict=True)
         ]
 
     def _number(self, buffer: Buffer) -> int:
         for known, number in self._numbers.items():
             if known.meets(buffer):
                 return number
-        self._numbers[buffer] = self._count
-        self._count += 1
-        return self._numbers[buffer]
+        return self._numbers.setdefault(buffer, next(self._unused))
 
     def _keep(self, storage: StorageDescription, slots: list[int]) -> StorageDescription:
         """A storage that answers from the values of this moment, and has no real address."""
         values = dict(zip(slots, storage.values(slots), strict=True))
         buffer = Buffer(("snapshot", self._number(storage.buffer)), 0, storage.nbytes)
-        record: Footprint = replace(
+        record = replace(
             storage.users[0],
             buffer=buffer,
             whole=lambda: None,

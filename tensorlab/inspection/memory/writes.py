@@ -27,8 +27,7 @@ class Fingerprint:
 
     @classmethod
     def of(cls, tensor: object) -> Fingerprint:
-        place = footprint(tensor)
-        return cls(place, version(tensor), _checksum(place))
+        return cls(footprint(tensor), version(tensor), checksum(tensor))
 
     @property
     def is_complete(self) -> bool:
@@ -58,16 +57,13 @@ class Watch:
             new = Fingerprint.of(tensor)
             if (new.place, new.checksum) != (old.place, old.checksum):
                 changed.append((name, tensor))
-            elif new.is_complete:
-                continue
-            elif relation_between(region, new.place) == "overlapping":
+            elif not new.is_complete and relation_between(region, new.place) == "overlapping":
                 (changed if exact else doubtful).append((name, tensor))
         return changed, doubtful
 
 
-def selection(tensor: object, index: Any) -> Footprint | None:
+def selection(tensor: object, parts: tuple[Any, ...]) -> Footprint | None:
     """The part of `tensor` that an index of integers and slices selects. None for any other."""
-    parts = index if isinstance(index, tuple) else (index,)
     if not all(type(part) in (int, slice, type(None), type(...)) for part in parts):
         return None
     place = footprint(tensor)
@@ -80,7 +76,9 @@ def selection(tensor: object, index: Any) -> Footprint | None:
     return replace(place, shape=part.shape, byte_strides=part.strides, address=address)
 
 
-def _checksum(place: Footprint) -> int | None:
+def checksum(tensor: object) -> int | None:
+    """Of its values, or of a sample of them if it is large. None if they are not in main memory."""
+    place = footprint(tensor)
     if place.buffer.space != "cpu" or not place.fits_its_buffer():
         return None
     elements = outline(place, readable=True)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import ast
 import linecache
-from collections.abc import Mapping
+from collections.abc import Callable
 
 from tensorlab.inspection.code.source import Site, Source, called_name, is_learners
 
 
-def where_built(layer: object, known: Mapping[str, Source | None]) -> Site | None:
+def where_built(layer: object, source_of: Callable[[str], Source | None]) -> Site | None:
     """The call that agrees best with this layer's numbers; among equals, in the newest file.
 
     Two such calls in one file leave it open, and then none is named.
@@ -22,7 +22,7 @@ def where_built(layer: object, known: Mapping[str, Source | None]) -> Site | Non
     for filename in list(linecache.cache)[::-1]:
         if not (is_learners(filename) and f"{kind}(" in "".join(linecache.getlines(filename))):
             continue
-        source = known.get(filename) or Source.read(filename)
+        source = source_of(filename)
         calls = [node for node in source.nodes if called_name(node) == kind] if source else []
         scores = {call: _agreement(call, sizes) for call in calls if isinstance(call, ast.Call)}
         best = [call for call, score in scores.items() if score == max(scores.values()) > to_beat]

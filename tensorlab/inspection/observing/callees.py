@@ -55,9 +55,13 @@ def is_watched(function: Any, owner: Any) -> bool:
     )
 
 
+def is_layer(thing: object) -> bool:
+    return hasattr(type(thing), "forward")
+
+
 def name_of(function: Any, as_written: str) -> str:
     """`relu` after `activate = torch.relu`, and `Linear` for a layer of that class."""
-    if hasattr(type(function), "forward"):
+    if is_layer(function):
         return type(function).__name__
     name = getattr(function, "__name__", "")
     is_plain = name.isidentifier() and not name.startswith("_") and not name.endswith(as_written)

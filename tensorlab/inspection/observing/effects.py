@@ -4,24 +4,21 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from tensorlab.core import reasons
 from tensorlab.inspection.advice.errors.replay import opening, reason_for
 from tensorlab.inspection.code.source import Site
-from tensorlab.inspection.dimensions.identity import Trail
 from tensorlab.inspection.memory.libraries import RAW_BUFFERS, Buffer, footprint, is_tensor
 from tensorlab.inspection.memory.search import Named, tensor_variables, tensors_in
-from tensorlab.inspection.memory.snapshots import Album, Snapshot
-from tensorlab.inspection.memory.writes import Watch, selection
+from tensorlab.inspection.memory.snapshots import Album, Sitter, Snapshot
+from tensorlab.inspection.memory.writes import Watch
+from tensorlab.inspection.observing.events import Event
 from tensorlab.inspection.observing.steps import Step, Trace
 from tensorlab.inspection.observing.weak_table import WeakTable
-
-if TYPE_CHECKING:
-    from tensorlab.inspection.observing.events import Event
 
 MOST_SHOWN = 4  # tensors on each side of a step
 MOST_STEPS = 500
@@ -50,19 +47,14 @@ class Stenographer:
         if path in self._seen or len(self.trace) >= MOST_STEPS or isinstance(event.owner, list):
             return
         variables = _variables(frames)
-        inputs = [(operand.source, operand.value) for operand in event.operands]
-        reachable = inputs
-        if event.layer is not None or event.owner is not None or event.function is next:
-            holders = [*zip(_names_of_holders(event), [event.function, *event.args], strict=False)]
-            reachable = tensors_in(holders, inside_objects=True) + inputs
-        raw = [
-            np.frombuffer(given, np.uint8) for given in event.args if isinstance(given, RAW_BUFFERS)
-        ]
+        reachable = _held_by_its_objects(event) + [(o.source, o.value) for o in event.operands]
+        raw = [np.frombuffer(a, np.uint8) for a in event.args if isinstance(a, RAW_BUFFERS)]
         buffers = [footprint(tensor).buffer for tensor in [*raw, *dict(reachable).values()]]
         watch = Watch(reachable + [v for v in variables if _lies_in(v[1], buffers)])
         if event.function is next:
             buffers += [footprint(tensor).buffer for _, tensor in variables]
-        self._pending.set(event, _Before(path, variables, buffers, watch, self._inputs(event)))
+        snapshots = self.album.take(_shown_inputs(event))
+        self._pending.set(event, _Before(path, variables, buffers, watch, snapshots))
 
     def after(self, event: Event) -> None:
         before: _Before | None = self._pending.get(event)
@@ -86,47 +78,36 @@ class Stenographer:
 
     def failed(self, event: Event, error: Exception) -> None:
         """Blame the innermost event, once, however many the error passes through."""
-        if (
-            self.trace
-            and self.trace[-1].error_id == id(error)
-            and self.trace[-1].site != event.site
-        ):
-            return
-        if (event.site, type(error)) in self._seen or isinstance(error, StopIteration):
-            return
-        self._seen.add((event.site, type(error)))
-        self.trace.append(self.failure(event.site, event, error))
+        is_passing = self.blamed_for(error) not in (None, event.site)
+        is_known = (event.site, type(error)) in self._seen
+        if not (is_passing or is_known or isinstance(error, StopIteration)):
+            self._seen.add((event.site, type(error)))
+            self.add_failure(event.site, event, error)
 
-    def failure(self, site: Site, event: Event | None, error: BaseException) -> Step:
+    def blamed_for(self, error: BaseException) -> Site | None:
+        """The site of the latest step, if that is where this error was raised."""
+        return self.trace[-1].site if self.trace and self.trace[-1].error_id == id(error) else None
+
+    def add_failure(self, site: Site, event: Event | None, error: BaseException) -> None:
         reason = reason_for(event, error)
         route = reason.slots if isinstance(reason, reasons.UnevenHops) else []
-        before = self._inputs(event, route) if event else []
+        before = self.album.take(_shown_inputs(event), route) if event else []
         step = Step(_source(site), "error", before, site=site, reason=reason)
         step.error, step.error_id = opening(error), id(error)
-        return step
-
-    def _inputs(self, event: Event, route: list[int] | None = None) -> list[Snapshot]:
-        return self._take(_shown_inputs(event), route or [])
-
-    def _take(
-        self, tensors: list[tuple[str, Any, Trail | None]], route: list[int]
-    ) -> list[Snapshot]:
-        tensors = [named for named in tensors if footprint(named[1]).is_in_slots()]
-        snapshots = self.album.take([(name, tensor) for name, tensor, _ in tensors], route)
-        return [replace(s, trail=named[2]) for s, named in zip(snapshots, tensors, strict=True)]
+        self.trace.append(step)
 
     def _add_results(self, step: Step, event: Event, results: list[Any], new: list[Buffer]) -> None:
         for buffer in new:
             self.album.note_new_storage(buffer)
-        step.nbytes = sum(buffer.stop - buffer.start for buffer in new)
+        step.nbytes = sum(buffer.nbytes for buffer in new)
         arrays = [np.asarray(t) if isinstance(t, np.generic) else t for t in results[:MOST_SHOWN]]
         named = zip(_result_names(event.site, len(results)), arrays, event.trails, strict=False)
         # Together, so that two libraries' parts of one buffer are numbered as one storage.
-        snapshots = self._take([*_shown_inputs(event), *named], [])
+        snapshots = self.album.take([*_shown_inputs(event), *named])
         step.before, step.after = snapshots[: len(step.before)], snapshots[len(step.before) :]
 
     def _add_write(self, step: Step, event: Event, before: _Before, target: Named) -> None:
-        part = selection(target[1], event.index) if event.index else None
+        part = event.selection
         is_exact = part is not None if event.index else isinstance(event.site.node, ast.AugAssign)
         changed, doubtful = before.watch.changes(part or footprint(target[1]), exact=is_exact)
         others = {name for name, _ in before.variables} - {target[0]}
@@ -135,7 +116,7 @@ class Stenographer:
         step.also_changed = [name for name, _ in changed if name != target[0]]
         step.may_have_changed = [name for name, _ in doubtful if name in others]
         shown = list(dict([target, *changed]).items())[:MOST_SHOWN]
-        step.after = self._take([(n, t, event.recorder.trails.get(t)) for n, t in shown], [])
+        step.after = self.album.take([(n, t, event.recorder.trails.get(t)) for n, t in shown])
 
 
 def _variables(frames: list[Any]) -> list[Named]:
@@ -144,18 +125,20 @@ def _variables(frames: list[Any]) -> list[Named]:
     return tensor_variables({name: value for scope in scopes for name, value in scope.items()})
 
 
-def _names_of_holders(event: Event) -> list[str]:
+def _held_by_its_objects(event: Event) -> list[Named]:
+    """The tensors inside a layer, an optimiser or an iterator that is called."""
     call = event.site.node
-    return [ast.unparse(n) for n in (call.func, *call.args)] if isinstance(call, ast.Call) else []
+    has_objects = event.layer is not None or event.owner is not None or event.function is next
+    if not (has_objects and isinstance(call, ast.Call)):
+        return []
+    names = map(ast.unparse, [call.func, *call.args])
+    return tensors_in(zip(names, [event.function, *event.args], strict=False), inside_objects=True)
 
 
-def _shown_inputs(event: Event) -> list[tuple[str, Any, Trail | None]]:
+def _shown_inputs(event: Event) -> list[Sitter]:
     """The first few, each once. In `x[i] += v` they are `x[i]` and `v`."""
-    hidden = [event.kwargs.get("of"), event.kwargs.get("at")]
-    operands = [
-        o for o in event.operands if is_tensor(o.value) and all(o.value is not h for h in hidden)
-    ]
-    once = {operand.source: operand for operand in operands}
+    hidden = id(event.kwargs.get("of")), id(event.kwargs.get("at"))
+    once = {o.source: o for o in event.operands if is_tensor(o.value) and id(o.value) not in hidden}
     return [(name, o.value, o.trail) for name, o in list(once.items())[:MOST_SHOWN]]
 
 
@@ -164,16 +147,15 @@ def _result_names(site: Site, count: int) -> list[str]:
     match site.node if isinstance(site.node, ast.Assign) else site.parent:
         case ast.Assign([ast.Tuple(targets)]) if len(targets) == count:
             return [ast.unparse(target) for target in targets]
-    return [site.assigned_to if count == 1 and site.assigned_to else "result"] * count
+    return [site.assigned_to if count == 1 else ""] * count
 
 
 def _source(site: Site) -> str:
     if not isinstance(getattr(site.node, "ctx", None), ast.Store):
         return site.text
-    is_the_only_target = (
-        len(getattr(site.parent, "targets", [0])) == 1 and site.parent is site.statement
-    )
-    return site.at(site.statement).text if is_the_only_target else f"{site.text} = …"
+    is_the_only_target = len(getattr(site.parent, "targets", [0])) == 1
+    is_all = is_the_only_target and site.parent is site.statement
+    return site.at(site.statement).text if is_all else f"{site.text} = …"
 
 
 def _lies_in(tensor: object, buffers: list[Buffer]) -> bool:

@@ -13,12 +13,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tensorlab.core.geometry import Shape
-from tensorlab.inspection.code.source import Site
+from tensorlab.inspection.code.source import Site, parts_of
 from tensorlab.inspection.dimensions.families import SYNONYMS, Family
-from tensorlab.inspection.dimensions.flow import spelt_out
 from tensorlab.inspection.dimensions.identity import Axes, Axis, Birth, Dim, Trail
-from tensorlab.inspection.memory.libraries import is_tensor
+from tensorlab.inspection.memory.libraries import Footprint, is_tensor
+from tensorlab.inspection.memory.writes import selection
 from tensorlab.inspection.observing import graphs
+from tensorlab.inspection.observing.callees import is_layer
 
 if TYPE_CHECKING:
     from tensorlab.inspection.observing.probes import Probe
@@ -49,6 +50,10 @@ class Operand:
     @property
     def shape(self) -> Shape:
         return self.trail.shape
+
+    @property
+    def dtype(self) -> str:
+        return self.trail.dtype
 
     @property
     def is_parameter(self) -> bool:
@@ -103,20 +108,16 @@ class Event:
 
     @property
     def layer(self) -> Any:
-        return self.function if hasattr(type(self.function), "forward") else None
+        return self.function if is_layer(self.function) else None
 
     @cached_property
     def operands(self) -> list[Operand]:
-        found = []
-        nodes = self._nodes()
+        found, nodes = [], self._nodes()
         arguments: list[tuple[int | str, Any]] = [*enumerate(self.args), *self.kwargs.items()]
         for key, given in arguments:
-            node = nodes.get(key)
-            name = (
-                self.probe.kept(node, partial(ast.unparse, node))
-                if node
-                else str(key if isinstance(key, str) else "input")
-            )
+            name = key if isinstance(key, str) else "input"
+            if node := nodes.get(key):
+                name = self.probe.kept(node, partial(ast.unparse, node))
             for value, source, own in _tensors_within(given, name, node):
                 found.append(Operand(value, self.probe.trail_of(value, own), source, own))
         return found
@@ -152,12 +153,13 @@ class Event:
         return is_assigned or self.spelling.endswith("_") or "out" in self.kwargs
 
     @property
-    def is_write(self) -> bool:
-        return self.target is not None
-
-    @property
     def is_an_optimisers_step(self) -> bool:
         return self.name == "step" and hasattr(self.owner, "param_groups")
+
+    @property
+    def optimised(self) -> list[Any]:
+        """The weights that an optimiser's step is to update."""
+        return [weight for group in self.owner.param_groups for weight in group["params"]]
 
     @property
     def index(self) -> tuple[Any, ...] | None:
@@ -166,6 +168,11 @@ class Event:
             return None
         index = self.kwargs.get("at", self.args[1])
         return index if isinstance(index, tuple) else (index,)
+
+    @property
+    def selection(self) -> Footprint | None:
+        """The part of the target that the index selects, if that is of integers and slices."""
+        return selection(self.target.value, self.index) if self.target and self.index else None
 
     def operand(self, value: object) -> Operand | None:
         return next((operand for operand in self.operands if operand.value is value), None)
@@ -212,7 +219,14 @@ class Event:
 
     def born(self, place: Hashable, size: int, birth: Birth, parent: Dim | None = None) -> Axis:
         """A new dimension, or the one that was born at this place on an earlier pass."""
-        return self.probe.born(place, size, birth, parent)
+
+        def make() -> Axis:
+            dim = Dim(size, birth, self.site, parent)
+            if parent and birth is Birth.RESIZED:
+                dim.title, dim.role, dim.is_guessed = parent.title, parent.role, parent.is_guessed
+            return (dim,)
+
+        return self.probe.kept((place, size, birth, parent and parent.site), make)
 
     def frames(self) -> Iterator[FrameType]:
         """The learner's frames that are running it, the innermost first."""
@@ -227,16 +241,8 @@ class Event:
         """The learner's call that led into the function in which it stands."""
         for frame in list(self.frames())[1:2]:
             source, line = self.recorder.follower.sources[frame.f_code.co_filename], frame.f_lineno
-            if source is None:
-                return None
-            calls = [
-                n
-                for n in source.nodes
-                if isinstance(n, ast.Call) and n.lineno <= line <= (n.end_lineno or 0)
-            ]
-            on_the_line = [call for call in calls if call.lineno == line]
-            if calls:
-                return Site(source, (on_the_line or calls)[0])
+            if source and (calls := source.on_line(line, ast.Call)):
+                return Site(source, next((c for c in calls if c.lineno == line), calls[0]))
         return None
 
     @cached_property
@@ -246,6 +252,7 @@ class Event:
 
     def _nodes(self) -> dict[int | str, ast.AST]:
         """The expression of each argument."""
+        parent = self.site.parent
         match self.site.node:
             case ast.Call(function, args, keywords):
                 args = [] if any(isinstance(node, ast.Starred) for node in args) else args
@@ -253,14 +260,11 @@ class Event:
                 return dict(enumerate([*own, *args])) | {k.arg or "": k.value for k in keywords}
             case ast.AugAssign(ast.Subscript(whole, index) as part, _, value):
                 return {0: part, 1: value, "of": whole, "at": index}
-            case ast.Subscript(whole, index, ast.Store()) if isinstance(
-                self.site.parent, ast.Assign
-            ):
-                return {0: whole, 1: index, 2: self.site.parent.value}
+            case ast.Subscript(whole, index, ast.Store()) if isinstance(parent, ast.Assign):
+                return {0: whole, 1: index, 2: parent.value}
             case ast.Assign(_, value):
                 return {0: value}
-        kids = ast.iter_child_nodes(self.site.node)
-        return dict(enumerate(kid for kid in kids if isinstance(kid, ast.expr)))
+        return dict(enumerate(parts_of(self.site.node)))
 
 
 class _Kinds(dict[type, bool]):
@@ -283,6 +287,13 @@ def tensors_of(result: Any) -> list[Any]:
     if isinstance(result, tuple | list) and result and IS_TENSOR[type(result[0])]:
         return [tensor for piece in result for tensor in tensors_of(piece)]
     return []
+
+
+def spelt_out(index: Any, rank: int) -> list[Any]:
+    """An index as a list, with a `:` for each dimension that its `...` stands for."""
+    parts = list(index) if isinstance(index, tuple) else [index]
+    missing = rank - sum(part is not None and part is not ... for part in parts)
+    return [new for part in parts for new in ([slice(None)] * missing if part is ... else [part])]
 
 
 def _tensors_within(

@@ -9,18 +9,19 @@ from __future__ import annotations
 
 import ast
 import inspect
-import itertools
 import operator
 import traceback
-from types import FrameType, ModuleType, TracebackType
+from collections.abc import Sequence
+from functools import partial
+from types import FrameType, ModuleType
 from typing import Any
 
 from tensorlab.inspection.advice.errors.failure import Failure
 from tensorlab.inspection.advice.remedies import tried
-from tensorlab.inspection.code.source import Site, Source, called_name, is_learners
+from tensorlab.inspection.code.source import Site, called_name, is_learners, parts_of
 from tensorlab.inspection.dimensions.families import Family
 from tensorlab.inspection.memory.libraries import is_tensor
-from tensorlab.inspection.observing.callees import is_watched, name_of
+from tensorlab.inspection.observing.callees import is_layer, is_watched, name_of
 from tensorlab.inspection.observing.events import TRAMPOLINE, Event, Operand
 from tensorlab.inspection.observing.recorder import Recorder
 
@@ -45,83 +46,59 @@ _PLAIN = (int, float, bool, str, slice, tuple, list, dict, type(None), type(...)
 
 def failure_of(error: BaseException, recorder: Recorder) -> Failure | None:
     """None if no line of the learner's is among its frames."""
-    entries = _entries(error.__traceback__)
-    own = [at for at, entry in enumerate(entries) if _is_learners(entry.tb_frame)]
-    sites = [site for at in own if (site := _site_of(entries[at], recorder))]
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    places = traceback.extract_tb(error.__traceback__, limit=len(frames))
+    own = [at for at, p in enumerate(places) if p.name != TRAMPOLINE and is_learners(p.filename)]
+    sites = [site for at in own if (site := _site_of(places[at], recorder))]
     if not sites:
         return None
-    frame, later = entries[own[-1]].tb_frame, [entry.tb_frame for entry in entries[own[-1] + 1 :]]
-    inside = [f for f in later if not is_ours(f.f_code.co_filename, f.f_code.co_name)]
+    frame, *later = frames[own[-1] :]
+    inside = [f for f in later if not _is_ours(f.f_code.co_filename, f.f_code.co_name)]
     events = (f.f_locals.get("event") for f in later if f not in inside)
     event = next((event for event in events if isinstance(event, Event)), None)
     reader = _Reader(recorder, sites[-1], frame)
     event = event or tried(lambda: reader.event(inside))
     operands = event.operands if event and event.operands else reader.named_tensors()
-    return Failure(
-        recorder, error, event.site if event else sites[-1], event, operands, inside, sites[-2::-1]
-    )
+    recorder.is_on = False
+    recorder.failed_on_none = reader.is_about_none(error)
+    site = event.site if event else sites[-1]
+    return Failure(recorder, error, site, event, operands, inside, sites[-2::-1])
 
 
 def traceback_of(error: BaseException) -> str:
     """As Python would have printed it, had there been no probes."""
-    summary: traceback.TracebackException | None = traceback.TracebackException.from_exception(
-        error
-    )
-    whole = summary
+    whole = traceback.TracebackException.from_exception(error)
+    summary: traceback.TracebackException | None = whole
     while summary:
-        summary.stack[:] = [f for f in summary.stack if not is_ours(f.filename, f.name)]
+        summary.stack[:] = [f for f in summary.stack if not _is_ours(f.filename, f.name)]
         summary = summary.__cause__ or summary.__context__
-    return "".join(whole.format()) if whole else ""
+    return "".join(whole.format())
 
 
-def is_ours(filename: str, function: str) -> bool:
+def _is_ours(filename: str, function: str) -> bool:
     return function == TRAMPOLINE or filename.startswith(__file__.rpartition("postmortem")[0])
 
 
-def _entries(entry: TracebackType | None) -> list[TracebackType]:
-    entries = []
-    while entry:
-        entries.append(entry)
-        entry = entry.tb_next
-    return entries
-
-
-def _is_learners(frame: FrameType) -> bool:
-    return frame.f_code.co_name != TRAMPOLINE and is_learners(frame.f_code.co_filename)
-
-
-def _site_of(entry: TracebackType, recorder: Recorder) -> Site | None:
+def _site_of(place: traceback.FrameSummary, recorder: Recorder) -> Site | None:
     """The expression that a frame was at, or else its statement."""
-    code, sources = entry.tb_frame.f_code, recorder.follower.sources
-    source = sources[code.co_filename] = sources.get(code.co_filename) or Source.read(
-        code.co_filename
-    )
+    follower = recorder.follower
+    source = follower.sources[place.filename] = follower.source_of(place.filename)
     if source is None:
         return None
-    position = next(itertools.islice(code.co_positions(), entry.tb_lasti // 2, None))
-    start, end = position[::2], position[1::2]  # each a line and a column
-    ending = [
-        n
-        for n in source.nodes
-        if (getattr(n, "end_lineno", 0), getattr(n, "end_col_offset", 0)) == end
-    ]
-    exact = [n for n in ending if (getattr(n, "lineno", 0), getattr(n, "col_offset", 0)) == start]
-    on_the_line = [
-        n
-        for n in source.nodes
-        if isinstance(n, ast.stmt) and n.lineno <= entry.tb_lineno <= (n.end_lineno or 0)
-    ]
-    candidates = (
-        exact[::-1] + [n for n in ending[::-1] if isinstance(n, ast.Call)] + on_the_line[::-1]
-    )
-    return Site(source, candidates[0]) if candidates else None
+    nodes: list[Any] = [node for node in source.nodes if hasattr(node, "lineno")]
+    end = place.end_lineno, place.end_colno
+    ending = [n for n in nodes if (n.end_lineno, n.end_col_offset) == end]
+    exact = [n for n in ending if (n.lineno, n.col_offset) == (place.lineno, place.colno)]
+    calls = [n for n in ending if isinstance(n, ast.Call)]
+    found = exact or calls or source.on_line(place.lineno or 0, ast.stmt)
+    return Site(source, found[-1]) if found else None
 
 
 class _Reader:
     """Reads the values of expressions out of a frame. It raises where it would have to run code."""
 
     def __init__(self, recorder: Recorder, site: Site, frame: FrameType) -> None:
-        self.recorder, self.site = recorder, site
+        self.site, self.probe = site, recorder.probe_at(site)
         self.names = {**frame.f_builtins, **frame.f_globals, **frame.f_locals}
 
     def event(self, inside: list[FrameType]) -> Event | None:
@@ -131,29 +108,32 @@ class _Reader:
         if isinstance(node, ast.Call) and tried(lambda: self._event(node)) is None:
             # An argument came from the learner's own code, but the function that got it has it.
             function = self.value(node.func)
-            is_layer = hasattr(type(function), "forward")
-            frame = next(f for f in inside if not is_layer or f.f_code.co_name == "forward")
-            names = frame.f_code.co_varnames[is_layer:][: len(node.args)]
+            has_self = is_layer(function)
+            frame = next(f for f in inside if not has_self or f.f_code.co_name == "forward")
+            names = frame.f_code.co_varnames[has_self:][: len(node.args)]
             args = tuple(frame.f_locals[name] for name in names)
-            return Event(
-                self.recorder.probe_at(self.site),
-                name_of(function, called_name(node)),
-                function,
-                args,
-                {},
-            )
+            return Event(self.probe, name_of(function, called_name(node)), function, args, {})
         return self._event(node)
 
+    def is_about_none(self, error: BaseException) -> bool:
+        """Did the expression fail on a None, such as a `.grad` that was never filled?"""
+        if not isinstance(error, TypeError):
+            return isinstance(error, AttributeError) and bool(error.name) and error.obj is None
+        nodes = ast.walk(self.site.node)
+        reads = [node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Load)]
+        values = [value for node in reads for value in tried(partial(self._values, [node])) or []]
+        values += [item for value in values if isinstance(value, list) for item in value]
+        return any(value is None for value in values)
+
     def named_tensors(self) -> list[Operand]:
-        found, probe = {}, self.recorder.probe_at(self.site)
-        statement = self.site.statement
+        found, statement = {}, self.site.statement
         header = getattr(statement, "test", None) or getattr(statement, "iter", None) or statement
         for node in ast.walk(header):
             is_read = isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load)
             is_updated = node is getattr(statement, "target", None)
             if (is_read or is_updated) and is_tensor(value := tried(lambda: self.value(node))):  # noqa: B023
                 name = ast.unparse(node)
-                found[name] = Operand(value, probe.trail_of(value, node), name, node)
+                found[name] = Operand(value, self.probe.trail_of(value, node), name, node)
         return list(found.values())
 
     def value(self, node: ast.AST | None) -> Any:
@@ -174,23 +154,20 @@ class _Reader:
                 return _attribute(self.value(owner), name)
         event = self._event(node)
         is_pure = event.family not in _NOT_PURE or event.name in _ALSO_PURE or event.probe.operator
-        if event.function in (len, float) or (
-            is_pure and event.layer is None and not event.is_write
-        ):
+        if event.function in (len, float) or (is_pure and event.layer is None and not event.target):
             return event.probe.run(event.spelling, event.function, event.args, event.kwargs)
         raise LookupError
 
-    def _values(self, nodes: list[ast.expr]) -> list[Any]:
+    def _values(self, nodes: Sequence[ast.AST]) -> list[Any]:
         spread = (
             self.value(n.value) if isinstance(n, ast.Starred) else [self.value(n)] for n in nodes
         )
         return [value for values in spread for value in values[:]]
 
     def _event(self, node: ast.AST) -> Event:
-        probe = self.recorder.probe_at(self.site.at(node))
+        probe = self.probe.recorder.probe_at(self.site.at(node))
         if not isinstance(node, ast.Call):
-            parts = [kid for kid in ast.iter_child_nodes(node) if isinstance(kid, ast.expr)]
-            args, name, function = self._values(parts), probe.spelling, probe.operator
+            args, name, function = self._values(parts_of(node)), probe.spelling, probe.operator
             if isinstance(getattr(node, "ctx", None), ast.Store):
                 args.append(self.value(getattr(probe.site.parent, "value", node)))
                 name, function = "setitem", operator.setitem

@@ -17,8 +17,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import numpy as np
 
 from tensorlab.inspection.code.source import Site
-from tensorlab.inspection.dimensions.identity import Axis, Birth, Dim, Trail
-from tensorlab.inspection.memory.libraries import footprint, is_tensor
+from tensorlab.inspection.dimensions.identity import Birth, Dim, Trail
+from tensorlab.inspection.memory.libraries import core_of, footprint, is_tensor
 from tensorlab.inspection.observing.callees import is_watched, name_of, operator_at
 from tensorlab.inspection.observing.events import IS_TENSOR, TRAMPOLINE, Event
 from tensorlab.inspection.observing.loading import batch_trail
@@ -58,12 +58,11 @@ class Probe:
     # The hooks that `instrument` writes into the code.
 
     def operate(self, left: Any, right: Any) -> Any:
-        if IS_TENSOR[type(left)] or type(left) in _NARROW_NUMBERS:
+        is_on_the_left = IS_TENSOR[type(left)] or type(left) in _NARROW_NUMBERS
+        is_on_the_right = IS_TENSOR[type(right)] or type(right) in _NARROW_NUMBERS
+        if is_on_the_left or (is_on_the_right and self.spelling != "getitem"):
             return self.run(self.spelling, self.operator, (left, right), {})
-        is_plain = not (IS_TENSOR[type(right)] or type(right) in _NARROW_NUMBERS)
-        if is_plain or self.spelling == "getitem":
-            return self.operator(left, right)
-        return self.run(self.spelling, self.operator, (left, right), {})
+        return self.operator(left, right)
 
     def operate_on(self, operand: Any) -> Any:
         if IS_TENSOR[type(operand)]:
@@ -107,7 +106,10 @@ class Probe:
         return self.run("unbind", tuple, (value,), {}) if is_small else value
 
     def echo(self, value: Any) -> None:
-        self.recorder.echo(self.site, value)
+        if self.recorder.on_echo:
+            self.recorder.on_echo(value)
+        elif self.site.node is self.site.source.tree.body[-1]:
+            self.recorder.trace.value = value
 
     # Doing and watching.
 
@@ -156,19 +158,10 @@ class Probe:
             _bounded(self._kept)[key] = make()
         return cast(T, self._kept[key])
 
-    def born(self, place: Hashable, size: int, birth: Birth, parent: Dim | None = None) -> Axis:
-        def make() -> Axis:
-            dim = Dim(size, birth, self.site, parent)
-            if parent and birth is Birth.RESIZED:
-                dim.title, dim.role, dim.is_guessed = parent.title, parent.role, parent.is_guessed
-            return (dim,)
-
-        return self.kept((place, size, birth, parent and parent.site), make)
-
     def trail_of(self, tensor: Any, node: ast.AST | None = None) -> Trail:
         """A tensor from code that is not watched gets its trail where it is first seen."""
         trail: Trail | None = self.recorder.trails.get(tensor)
-        plain = tensor._as_core() if hasattr(type(tensor), "_as_core") else tensor
+        plain = core_of(tensor)
         if trail is None or trail.shape != plain.shape:
             key = node, tuple(plain.shape), plain.dtype, plain.device
             trail = self.kept(key, lambda: self._found(tensor, node))
@@ -176,11 +169,9 @@ class Probe:
         return trail
 
     def _found(self, tensor: Any, node: ast.AST | None) -> Trail:
-        source, place = self.site.source, footprint(tensor)
-        binding = source.binding(node) if isinstance(node, ast.Name) else None
-        site = self.site.at(binding or self.site.node)
+        place, site = footprint(tensor), self.site.binding(node) or self.site
         axes = tuple((Dim(size, Birth.FOUND, site),) for size in place.shape)
-        is_handed_out = isinstance(node, ast.Name) and not source.definition(node)
+        is_handed_out = isinstance(node, ast.Name) and not site.source.definition(node)
         if is_handed_out and (loaded := batch_trail(self.recorder, place, site)):
             return loaded
         return Trail(axes, place.dtype, place.device, place.library, site)
@@ -209,19 +200,13 @@ class _Place:
 class _Update:
     """Python reads from it, adds to what it read, and writes that back. It is all three."""
 
-    read: Callable[..., Any]
-    write: Callable[..., None]
-
     def __init__(self, probe: Probe, whole: Any) -> None:
         self.probe, self.whole = probe, whole
-        is_item = isinstance(getattr(probe.site.node, "target", None), ast.Subscript)
-        self.read, self.write = (
-            (operator.getitem, operator.setitem) if is_item else (getattr, setattr)
-        )
-        self.is_of_a_tensor = is_item and IS_TENSOR[type(whole)]
+        self.is_item = isinstance(getattr(probe.site.node, "target", None), ast.Subscript)
+        self.is_of_a_tensor = self.is_item and IS_TENSOR[type(whole)]
 
     def __getitem__(self, key: Any) -> _Update:
-        self.key, self.part = key, self.read(self.whole, key)
+        self.key, self.part = key, self.whole[key] if self.is_item else getattr(self.whole, key)
         return self
 
     def __iadd__(self, value: Any) -> Any:
@@ -232,10 +217,11 @@ class _Update:
         def update(part: Any, value: Any, of: Any, at: Any) -> None:
             of[at] = probe.operator(part, value)
 
-        return probe.run(
-            probe.spelling, update, (self.part, value), {"of": self.whole, "at": self.key}
-        )
+        where = {"of": self.whole, "at": self.key}
+        return probe.run(probe.spelling, update, (self.part, value), where)
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        if not self.is_of_a_tensor:
-            self.write(self.whole, key, value)
+        if not self.is_item:
+            setattr(self.whole, key, value)
+        elif not self.is_of_a_tensor:
+            self.whole[key] = value

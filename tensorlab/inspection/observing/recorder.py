@@ -19,7 +19,7 @@ from tensorlab.inspection.code.following import Follower
 from tensorlab.inspection.code.source import Site
 from tensorlab.inspection.dimensions.flow import axes_of
 from tensorlab.inspection.dimensions.identity import Trail
-from tensorlab.inspection.dimensions.sizes import Sizes
+from tensorlab.inspection.dimensions.sizes import AskedSizes
 from tensorlab.inspection.memory.libraries import Buffer, footprint, is_tensor
 from tensorlab.inspection.observing import graphs
 from tensorlab.inspection.observing.building import where_built
@@ -38,7 +38,7 @@ class Recorder:
     def __init__(self, rules: Sequence[type[SilentRule]] = (), *, steps: bool = True) -> None:
         self.trace = Trace()
         self.follower = Follower(self.probe_at)
-        self.sizes = Sizes()
+        self.sizes = AskedSizes()
         self.trails = WeakTable()
         self.built = WeakTable()  # the site at which each layer or optimiser was made
         self.builders = WeakTable()  # and the line that called for that, if it is in a function
@@ -54,6 +54,7 @@ class Recorder:
         self.globals: dict[str, Any] = {"__name__": "__main__", "__builtins__": builtins}
         self.base: FrameType | None = None  # the frame that started the program
         self.namespace: dict[str, Any] = {}  # the program's globals, once it has ended
+        self.failed_on_none = False  # it was stopped by a None, such as a missing `.grad`
         self.is_on = True
         self._probes: dict[Site, Probe] = {}
         self._classes: set[type] = set()
@@ -109,9 +110,7 @@ class Recorder:
 
     def report(self, finding: Finding) -> None:
         """One finding of a kind for a line, however often the line runs."""
-        same = [
-            f for f in self.trace.findings if (f.kind, f.place) == (finding.kind, finding.place)
-        ]
+        same = [known for known in self.trace.findings if known.repeats(finding)]
         if all(known.is_a_question and not finding.is_a_question for known in same):
             self.trace.findings = [*(f for f in self.trace.findings if f not in same), finding]
 
@@ -129,21 +128,11 @@ class Recorder:
 
     # What the probes report, beside events.
 
-    def echo(self, site: Site, value: object) -> None:
-        if self.on_echo:
-            self.on_echo(value)
-        elif site.node is site.source.tree.body[-1]:
-            self.trace.value = value
-
     def note_sizes(self, probe: Probe, tensor: object) -> None:
-        if (
-            self.is_on
-            and IS_TENSOR[type(tensor)]
-            and (self.trails.get(tensor) or is_tensor(tensor))
-        ):
-            self._safely(
-                lambda: self.sizes.note(probe.site, probe.trail_of(tensor, _asked(probe)).axes)
-            )
+        if not (self.is_on and IS_TENSOR[type(tensor)]):
+            return
+        if self.trails.get(tensor) or is_tensor(tensor):
+            self._safely(self._note_sizes, probe, tensor)
 
     def follow(self, function: Any) -> None:
         """A call is about to be made. If its code is the learner's, give that probes."""
@@ -154,18 +143,31 @@ class Recorder:
                 self._safely(self.follower.follow, filename)
             if wrapped := vars(function).get("__wrapped__"):
                 self.follow(wrapped)
-        elif (
-            kind := function if isinstance(function, type) else type(function)
-        ) not in self._classes:
+            return
+        kind = function if isinstance(function, type) else type(function)
+        if kind not in self._classes:
             self._classes.add(kind)
             for member in (m for base in kind.__mro__ for m in list(vars(base).values())):
                 if type(member) is FunctionType:
                     self.follow(member)
 
+    # What the advice asks.
+
     def built_at(self, layer: object) -> Site | None:
-        if self.built.get(layer) is None:
-            self.built.set(layer, where_built(layer, self.follower.sources) or False)
+        if layer is not None and self.built.get(layer) is None:
+            self.built.set(layer, where_built(layer, self.follower.source_of) or False)
         return self.built.get(layer) or None
+
+    def built_with(self, test: Callable[[dict[str, Any]], object]) -> list[Site]:
+        """Where the layers or optimisers were built whose settings pass a test."""
+        built = self.built.items()
+        return [site for thing, site in built if site and test(getattr(thing, "__dict__", {}))]
+
+    def writes_to(self, buffer: Buffer) -> list[Site]:
+        """The lines that wrote into it, the latest first, and then optimisers, which may have."""
+        writes = list(self.writes.items())[::-1]
+        sure = [site for site, written in writes if written and written.meets(buffer)]
+        return sure + [site for site, written in writes if written is None]
 
     # One event.
 
@@ -214,6 +216,14 @@ class Recorder:
             self.loaded.set(event.result.dataset, event.result.batch_size)
         self.builders.set(event.result, event.caller())
 
+    def _note_sizes(self, probe: Probe, tensor: object) -> None:
+        match probe.site.node:  # `x.shape`, `x.size(0)` or `len(x)`
+            case ast.Attribute(x) | ast.Call(ast.Attribute(x)) | ast.Call(_, [x]):
+                trail = probe.trail_of(tensor, x)
+            case _:
+                trail = probe.trail_of(tensor)
+        self.sizes.note(probe.site, trail.axes)
+
     def _hand_on(self, event: Event, outputs: list[Any]) -> None:
         for tensor, trail in zip(outputs, event.trails, strict=True):
             self.trails.set(tensor, trail)
@@ -222,7 +232,7 @@ class Recorder:
     def _trail(self, event: Event, tensor: Any, number: int) -> Trail:
         place, inputs = footprint(tensor), tuple(operand.trail for operand in event.operands[:8])
         same = event.operand(tensor)
-        if same and same.shape == place.shape and not event.is_write:
+        if same and same.shape == place.shape and not event.target:
             return same.trail  # such as `x.contiguous()`, when it has nothing to do
         if event.function is next and (loaded := batch_trail(self, place, event.site)):
             return event.probe.kept((place.shape, place.dtype), lambda: loaded)
@@ -238,11 +248,3 @@ class Recorder:
             work(*arguments)
         except Exception as error:
             self.trace.lapses[9:] = ["".join(traceback.format_exception(error, limit=-3))]
-
-
-def _asked(probe: Probe) -> ast.AST | None:
-    """The `x` of `x.shape`, `x.size(0)` and `len(x)`."""
-    match probe.site.node:
-        case ast.Attribute(owner) | ast.Call(ast.Attribute(owner)) | ast.Call(_, [owner]):
-            return owner
-    return None

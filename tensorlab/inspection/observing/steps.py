@@ -9,12 +9,12 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
 from tensorlab.core.reasons import Reason
-from tensorlab.inspection.advice.findings import Finding, reported
+from tensorlab.inspection.advice.findings import Finding
 from tensorlab.inspection.code.source import Site
 from tensorlab.inspection.memory.search import tensors_in
 from tensorlab.inspection.memory.snapshots import Snapshot
 from tensorlab.inspection.words import aligned, amount, listing, shortened, storage_letter, wrapped
-from tensorlab.language import say
+from tensorlab.language import say, say_count
 
 Effect = Literal["view", "copy", "in place", "error"]
 
@@ -117,7 +117,12 @@ class Trace(list[Step]):
     def report(self) -> str:
         """The findings, as `tensorlab explain` prints them."""
         if self.findings:
-            return reported(self.findings, self.left_out)
+            more = say_count(
+                "There is {count} more finding. Mend these, and run it again.",
+                "There are {count} more findings. Mend these, and run it again.",
+                self.left_out,
+            )
+            return "\n\n".join([*map(str, self.findings), more if self.left_out else ""]).rstrip()
         if self.was_interrupted:
             return say("explain found nothing wrong up to the point where the program was stopped.")
         if self.error:
@@ -159,5 +164,5 @@ def _row(moment: str, snapshot: Snapshot) -> list[str]:
         say("offset {offset}", offset=tensor.offset + tensor.first_index),
         tensor.dtype if tensor.device == "cpu" else f"{tensor.dtype} {tensor.device}",
         say("storage {letter}", letter=storage_letter(snapshot.storage_number)),
-        snapshot.name if snapshot.name.isidentifier() and snapshot.name != "result" else "",
+        snapshot.name if snapshot.name.isidentifier() else "",
     ]

@@ -128,19 +128,13 @@ def _add_failure(recorder: Recorder, error: BaseException) -> None:
     if failure is None:
         steps.append(Step("", "error", error=opening(error)))
         return
-    recorder.is_on = False
     finding = diagnose(failure)
-    behind = {t.site for operand in failure.operands for t in operand.trail.history(lambda _: True)}
+    behind = {trail.site for operand in failure.operands for trail in operand.trail.history()}
     for doubt in steps.findings:  # what was too unsure to mention has now led to an error
         doubt.is_a_question &= doubt.noticed_at not in behind
-    steps.findings = [
-        finding,
-        *(f for f in steps.findings if (f.kind, f.place) != (finding.kind, finding.place)),
-    ]
-    if recorder.stenographer and not (
-        steps and steps[-1].site == failure.site and steps[-1].error_id == id(error)
-    ):
-        steps.append(recorder.stenographer.failure(failure.site, failure.event, error))
+    steps.findings = [finding, *(other for other in steps.findings if not other.repeats(finding))]
+    if recorder.stenographer and recorder.stenographer.blamed_for(error) != failure.site:
+        recorder.stenographer.add_failure(failure.site, failure.event, error)
 
 
 def _not_python(code: str, error: SyntaxError) -> Trace:

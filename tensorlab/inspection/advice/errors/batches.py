@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
+from dataclasses import replace
 
 from tensorlab.inspection.advice import origins
 from tensorlab.inspection.advice.errors.failure import Failure
-from tensorlab.inspection.advice.findings import Exhibit, Finding, Note
-from tensorlab.inspection.code.source import Site, Source, is_learners
+from tensorlab.inspection.advice.findings import Exhibit, Finding, notes_at
+from tensorlab.inspection.code.source import Site, is_learners
 from tensorlab.inspection.memory.libraries import is_tensor
 from tensorlab.language import say
 
@@ -33,35 +34,24 @@ def uneven_samples(failure: Failure) -> Finding | None:
             usual=usual.shape,
             odd=odd.shape,
         )
-        notes = [origins.of_shape(say("a sample"), odd.trail)]
-        notes += [note for at in differing[:1] for note in origins.of_size(odd.trail, at)[:1]]
-        given = _returns(failure, held)
-        notes += [Note(site, say("The samples are handed out here.")) for site in given]
-        exhibits = [
-            Exhibit(say("a sample"), usual.trail, differing),
-            Exhibit(say("another"), odd.trail, differing),
-        ]
-        first = next(
-            (n.site for n in notes if n.site.statement is not failure.site.statement), None
-        )
-        return failure.finding("samples", cause, notes, at=first, exhibits=exhibits)
+        notes = [origins.of_shape(replace(odd, source=say("a sample")))]
+        notes += [origins.of_size(odd, at) for at in differing[:1]]
+        notes += notes_at(say("The samples are handed out here."), _last_return(failure, held))
+        named = (say("a sample"), usual), (say("another"), odd)
+        exhibits = [Exhibit(name, sample.trail, differing) for name, sample in named]
+        elsewhere = (n.site for n in notes if n.site.statement is not failure.site.statement)
+        return failure.finding("samples", cause, notes, at=next(elsewhere, None), exhibits=exhibits)
     return None
 
 
-def _returns(failure: Failure, held: list[object]) -> list[Site]:
+def _last_return(failure: Failure, held: list[object]) -> Site | None:
     """The `return` of the data set's `__getitem__`."""
     for data in (getattr(thing, "__dict__", {}).get("dataset") for thing in held):
         code = getattr(getattr(type(data), "__getitem__", None), "__code__", None)
-        if code and is_learners(code.co_filename):
-            source = failure.recorder.follower.sources.get(code.co_filename) or Source.read(
-                code.co_filename
-            )
-            if source is None:
-                return []
-            return [
-                Site(source, node)
-                for node in source.nodes
-                if isinstance(node, ast.Return)
-                and getattr(source.scope(node), "lineno", 0) == code.co_firstlineno
-            ][-1:]
-    return []
+        if not (code and is_learners(code.co_filename)):
+            continue
+        if source := failure.recorder.follower.source_of(code.co_filename):
+            returns = (Site(source, n) for n in source.nodes[::-1] if isinstance(n, ast.Return))
+            own = (r for r in returns if getattr(r.scope, "lineno", 0) == code.co_firstlineno)
+            return next(own, None)
+    return None

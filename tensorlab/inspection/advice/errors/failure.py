@@ -10,8 +10,9 @@ from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from tensorlab.core.reasons import Reason
+from tensorlab.inspection.advice import origins
 from tensorlab.inspection.advice.errors.replay import opening, reason_for
-from tensorlab.inspection.advice.findings import Exhibit, Finding, Note
+from tensorlab.inspection.advice.findings import Exhibit, Finding, Note, exhibit, notes_at
 from tensorlab.inspection.code.source import Site
 from tensorlab.inspection.dimensions.families import Family
 from tensorlab.inspection.dimensions.layers import in_order
@@ -39,6 +40,11 @@ class Failure:
     def reason(self) -> Reason | None:
         return reason_for(self.event, self.error)
 
+    @property
+    def why(self) -> str:
+        """Its reason in words, with what people usually do about it."""
+        return f"{self.reason} {self.reason.advice}" if self.reason else ""
+
     @cached_property
     def layers(self) -> list[tuple[Any, Operand]]:
         """The library's layers that were running, the innermost first, each with its input."""
@@ -50,33 +56,31 @@ class Failure:
         return [pair for pair in found[::-1] if in_order(pair[0]) == [pair[0]]]
 
     @property
+    def building(self) -> list[Note]:
+        """Where the innermost of those layers was built."""
+        built = [self.recorder.built_at(layer) for layer, _ in self.layers[:1]]
+        return notes_at(say("The layer is built here."), *built)
+
+    @property
     def is_loss(self) -> bool:
         return bool(self.event and self.event.family is Family.LOSS and len(self.operands) > 1)
 
     def operand(self, tensor: Any, name: str) -> Operand:
         known = next((operand for operand in self.operands if operand.value is tensor), None)
-        return known or Operand(
-            tensor, self.recorder.probe_at(self.site).trail_of(tensor), name, None
-        )
+        probe = self.recorder.probe_at(self.site)
+        return known or Operand(tensor, probe.trail_of(tensor), name, None)
 
     def _latest(self) -> list[Note]:
         """The line that last handed over an operand, often the easiest place to mend it."""
         for operand in self.operands[:_MOST_EXHIBITS]:
-            node = operand.node
-            binding = self.site.source.binding(node) if isinstance(node, ast.Name) else None
-            site = operand.trail.site
-            if (
-                binding
-                and isinstance(self.site.at(binding).statement, ast.Assign)
-                and not site.function
-            ) or (
-                binding
-                and site.function != self.site.function
-                and not isinstance(site.statement, ast.Return)
-            ):
-                site = self.site.at(binding)
+            site, binding = operand.trail.site, self.site.binding(operand.node)
+            is_assigned = binding and isinstance(binding.statement, ast.Assign)
+            is_returned = isinstance(site.statement, ast.Return)
+            is_from_afar = site.function != self.site.function and not is_returned
+            if binding and (is_from_afar or (is_assigned and not site.function)):
+                site = binding
             if site.line != self.site.line and (binding or operand.trail.inputs):
-                return [Note(site, say("{name} is made here.", name=operand.source))]
+                return [origins.of_values(operand, site)]
         return []
 
     def finding(
@@ -94,12 +98,10 @@ class Failure:
         if at is None or str(at) == str(self.site):
             first = [Note(self.site, f"{raised}\n{cause}".strip())]
         else:
-            first = [
-                Note(at, cause),
-                Note(self.site, say("It fails here, with {error}", error=raised)),
-            ]
+            fails = say("It fails here, with {error}", error=raised)
+            first = [Note(at, cause), Note(self.site, fails)]
         if exhibits is None:
-            exhibits = [Exhibit(o.source, o.trail) for o in self.operands[:_MOST_EXHIBITS]]
-        called = [Note(site, say("It is called from here.")) for site in self.callers[:1]]
+            exhibits = [exhibit(operand) for operand in self.operands[:_MOST_EXHIBITS]]
+        called = notes_at(say("It is called from here."), *self.callers[:1])
         every = [*first, *notes[:1], *self._latest(), *notes[1:], *called]
         return Finding(kind, every, self.site, exhibits=exhibits, remedies=remedies)

@@ -8,7 +8,7 @@ from tensorlab.inspection.advice.errors.failure import Failure
 from tensorlab.inspection.advice.findings import Finding, Note
 from tensorlab.inspection.advice.remedies import conversion, with_suffixes
 from tensorlab.inspection.dimensions.families import Family
-from tensorlab.inspection.memory.libraries import footprint, is_tensor
+from tensorlab.inspection.memory.libraries import Footprint, footprint, is_tensor
 from tensorlab.inspection.observing.events import Operand
 from tensorlab.language import say
 
@@ -16,27 +16,24 @@ _USUAL = ("float32", "int64", "bool")
 
 
 def devices(failure: Failure) -> Finding | None:
-    operands = [operand for operand in failure.operands if operand.shape]
-    if weights := _weights(failure):
-        given, weight, building = weights
-        if (device := footprint(weight).device) == given.trail.device:
+    event, operands = failure.event, [operand for operand in failure.operands if operand.shape]
+    if weight := _weight(failure):
+        _, given = failure.layers[0]
+        if weight.device == given.trail.device:
             return None
         cause = say(
             "{name} is on {device}, but the layer's weights are on {other}.",
             name=given.source,
             device=given.trail.device,
-            other=device,
+            other=weight.device,
         )
-        remedies = _moved(failure, given, device)
-        note = origins.of_device(given.source, given.trail)
-        return failure.finding("device", cause, [note, *building], remedies=remedies)
+        remedies = with_suffixes(event, (given, f'.to("{weight.device}")'))
+        notes = [origins.of_device(given), *failure.building]
+        return failure.finding("device", cause, notes, remedies=remedies)
     odd = next((operand for operand in operands if operand.trail.device == "cpu"), None)
     other = next((operand for operand in operands if operand.trail.device != "cpu"), None)
-    is_an_index = bool(
-        failure.event and failure.event.family is Family.INDEX and other is operands[0]
-    )
-    if not (odd and other and failure.event) or is_an_index:
-        return None
+    if not (odd and other and event) or (event.family is Family.INDEX and other is operands[0]):
+        return None  # an index may be on the CPU
     cause = say(
         "{name} is on {device}, but {second} is on {other}.",
         name=odd.source,
@@ -44,72 +41,58 @@ def devices(failure: Failure) -> Finding | None:
         second=other.source,
         other=other.trail.device,
     )
-    first, second = (origins.of_device(operand.source, operand.trail) for operand in (odd, other))
-    remedies = _moved(failure, odd, other.trail.device)
-    return failure.finding("device", cause, [first, second], remedies=remedies)
+    remedies = with_suffixes(event, (odd, f'.to("{other.trail.device}")'))
+    notes = [origins.of_device(odd), origins.of_device(other)]
+    return failure.finding("device", cause, notes, remedies=remedies)
 
 
 def dtypes(failure: Failure) -> Finding | None:
     event, reason = failure.event, failure.reason
     if event is None or not event.operands:
         return None
-    if weights := _weights(failure):
-        given, weight, building = weights
-        is_a_table = "num_embeddings" in vars(failure.layers[0][0])
-        needed = "int64" if is_a_table else footprint(weight).dtype
-        if given.trail.dtype == needed:
+    if weight := _weight(failure):
+        layer, given = failure.layers[0]
+        needed = "int64" if "num_embeddings" in vars(layer) else weight.dtype
+        if given.dtype == needed:
             return None
         cause = say(
             "{name} is {dtype}, but {layer} takes {needed}.",
             name=given.source,
-            dtype=given.trail.dtype,
-            layer=type(failure.layers[0][0]).__name__,
+            dtype=given.dtype,
+            layer=type(layer).__name__,
             needed=needed,
         )
-        return _converted(failure, cause, given, needed, building)
-    operands = sorted(
-        event.operands, key=lambda o: (o.trail.dtype in _USUAL, "float" in o.trail.dtype)
-    )
+        return _converted(failure, cause, given, needed, failure.building)
+    operands = sorted(event.operands, key=lambda o: (o.dtype in _USUAL, "float" in o.dtype))
     if event.family is Family.INDEX:
-        operands = [o for o in event.operands[1:] if "float" in o.trail.dtype]
+        operands = [o for o in event.operands[1:] if "float" in o.dtype]
     is_of_dtypes = isinstance(reason, reasons.MixedDtypes | reasons.WrongDtype | reasons.CannotCast)
     if not operands or (reason and not is_of_dtypes):
         return None
-    odd, others = operands[0], [o for o in operands if o.trail.dtype != operands[0].trail.dtype]
-    notes = [note for other in others[:1] for note in origins.of_dtype(other.source, other.trail)]
+    odd, others = operands[0], [o for o in operands if o.dtype != operands[0].dtype]
+    notes = origins.of_dtype(others[0]) if others else []
     if isinstance(reason, reasons.MixedDtypes) and others:
-        return _converted(failure, str(reason), odd, others[0].trail.dtype, notes)
-    if not (reason or others or event.family is Family.INDEX or odd.trail.dtype not in _USUAL):
+        return _converted(failure, str(reason), odd, others[0].dtype, notes)
+    if not (reason or others or event.family is Family.INDEX or odd.dtype not in _USUAL):
         return None
-    cause = f"{reason} {reason.advice}" if reason else ""
-    notes = origins.of_dtype(odd.source, odd.trail) + notes
-    return failure.finding(
-        "dtype", cause, notes + [origins.of_shape(o.source, o.trail) for o in operands]
-    )
+    notes = [*origins.of_dtype(odd), *notes, *map(origins.of_shape, operands)]
+    return failure.finding("dtype", failure.why, notes)
 
 
 def _converted(
     failure: Failure, cause: str, odd: Operand, needed: str, more: list[Note]
 ) -> Finding:
-    first, *notes = origins.of_dtype(odd.source, odd.trail)
-    loses_fractions = "float" in odd.trail.dtype and "float" not in needed
-    remedies = []
-    if failure.event and not loses_fractions:
-        remedies = with_suffixes(failure.event, (odd, conversion(odd, needed)))
+    first, *notes = origins.of_dtype(odd)
+    loses_fractions = "float" in odd.dtype and "float" not in needed
+    edit = odd, conversion(odd, needed)
+    remedies = [] if loses_fractions else with_suffixes(failure.event, edit)
     is_elsewhere = str(first.site) != str(failure.site)
     cause = f"{cause} {first.text}" if is_elsewhere else cause
     return failure.finding("dtype", cause, notes + more, at=first.site, remedies=remedies)
 
 
-def _moved(failure: Failure, operand: Operand, device: str) -> list[str]:
-    return with_suffixes(failure.event, (operand, f'.to("{device}")')) if failure.event else []
-
-
-def _weights(failure: Failure) -> tuple[Operand, object, list[Note]] | None:
-    """The input and the weights of the layer that failed, and where that was built."""
-    for layer, given in failure.layers[:1] if not failure.is_loss else ():
-        weight = next(layer.parameters(), None)
-        built = failure.recorder.built_at(layer)
-        if is_tensor(weight):
-            return given, weight, [Note(built, say("The layer is built here."))] if built else []
-    return None
+def _weight(failure: Failure) -> Footprint | None:
+    """The first weight of the layer that failed."""
+    has_a_layer = failure.layers and not failure.is_loss
+    weight = next(failure.layers[0][0].parameters(), None) if has_a_layer else None
+    return footprint(weight) if is_tensor(weight) else None

@@ -8,10 +8,10 @@ from typing import Any
 
 from tensorlab.inspection.advice import origins
 from tensorlab.inspection.advice.errors.failure import Failure
-from tensorlab.inspection.advice.findings import Exhibit, Finding, Note
+from tensorlab.inspection.advice.findings import Finding, Note, exhibit, notes_at
 from tensorlab.inspection.advice.remedies import tried, with_suffixes
-from tensorlab.inspection.code.source import Site
-from tensorlab.inspection.dimensions.identity import Birth, Role, named, size_of
+from tensorlab.inspection.code.source import Site, names_in
+from tensorlab.inspection.dimensions.identity import Birth, Role, factors, size_of
 from tensorlab.inspection.dimensions.layers import Demand, demand, in_order, size_given
 from tensorlab.inspection.memory.numbers import library_of, numbers, ones_like
 from tensorlab.inspection.observing.events import Operand
@@ -29,7 +29,7 @@ def wrong_size(failure: Failure) -> Finding | None:
 def wrong_index(failure: Failure) -> Finding | None:
     for layer, given in failure.layers[:1]:
         rows = vars(layer).get("num_embeddings")
-        if rows and "int" in given.trail.dtype and (largest := numbers(given.value).max()) >= rows:
+        if rows and "int" in given.dtype and (largest := numbers(given.value).max()) >= rows:
             cause = say(
                 "This Embedding has {rows} rows, numbered 0 to {last}, but {name} asks for row "
                 "{largest}.",
@@ -38,21 +38,17 @@ def wrong_index(failure: Failure) -> Finding | None:
                 name=given.source,
                 largest=largest,
             )
-            made = given.trail.stored.site, given.trail.site
-            notes = [Note(site, say("{name} is made here.", name=given.source)) for site in made]
+            notes = [origins.of_values(given, given.trail.stored.site), origins.of_values(given)]
             return failure.finding("index", cause, notes, at=failure.recorder.built_at(layer))
     return None
 
 
 def _unmet(failure: Failure, layer: Any, given: Operand, wanted: Demand) -> Finding:
     at, built = wanted.at % len(given.shape), failure.recorder.built_at(layer)
-    axis, kind = given.axes[at], type(layer).__name__
+    axis, kind, event = given.axes[at], type(layer).__name__, failure.event
     facts = {"layer": kind, "setting": f"{wanted.setting}={wanted.size}", "name": given.source}
-    exhibits = [Exhibit(given.source, given.trail, (at,))]
-    building = (
-        [Note(built, say("The layer is built here, with {setting}.", **facts))] if built else []
-    )
-    shaped = origins.of_shape(given.source, given.trail)
+    exhibits, shaped = [exhibit(given, at)], origins.of_shape(given)
+    building = notes_at(say("The layer is built here, with {setting}.", **facts), built)
     others = [d for d, size in enumerate(given.shape) if size == wanted.size and d not in (0, at)]
     if len(others) == 1 and len(axis) == 1:
         cause = say(
@@ -64,37 +60,20 @@ def _unmet(failure: Failure, layer: Any, given: Operand, wanted: Demand) -> Find
         )
         order = [d for d in range(len(given.shape)) if d != others[0]]
         order.insert(at, others[0])
-        remedies = (
-            with_suffixes(failure.event, (given, f".permute{tuple(order)}"))
-            if failure.event
-            else []
-        )
-        return failure.finding(
-            "layer", cause, [shaped, *building], exhibits=exhibits, remedies=remedies
-        )
-    size = str(given.shape[at])
-    if len(axis) > 1:
-        size += f" ({' × '.join(named((dim,)) for dim in axis)})"
+        remedies = with_suffixes(event, (given, f".permute{tuple(order)}"))
+        notes = [shaped, *building]
+        return failure.finding("layer", cause, notes, exhibits=exhibits, remedies=remedies)
+    size = f"{size_of(axis)} ({factors(axis)})" if len(axis) > 1 else size_of(axis)
     cause = say("{layer} is built with {setting}, but {name} has {size} there.", size=size, **facts)
-    notes = [
-        *_setting(failure, layer, built),
-        *_giver(failure, layer),
-        *origins.of_size(given.trail, at)[:1],
-        shaped,
-    ]
+    chain = in_order(event.layer) if event and event.layer is not None else [layer]
+    notes = [*_setting(failure, layer), *_giver(failure, layer, chain)]
+    notes += [origins.of_size(given, at), shaped]
     if given.node is None and failure.operands:
-        notes.append(origins.of_shape(failure.operands[0].source, failure.operands[0].trail))
-    has_fitted = bool(
-        failure.event and any(id(failure.event.layer) in key for key in failure.event.probe.memos)
-    )
+        notes.append(origins.of_shape(failure.operands[0]))
+    has_fitted = event and any(id(event.layer) in key for key in event.probe.memos)
     is_regrouped = any(dim.birth is Birth.SPLIT for dim in axis) or len(given.axes[0]) > 1
-    first = (
-        in_order(failure.event.layer)[0]
-        if failure.event and failure.event.layer is not None
-        else layer
-    )
-    lacks_a_batch = "in_channels" in vars(first) and any(
-        len(o.shape) == len(first.kernel_size) + 1 for o in failure.operands[:1]
+    lacks_a_batch = "in_channels" in vars(chain[0]) and any(
+        len(o.shape) == len(chain[0].kernel_size) + 1 for o in failure.operands[:1]
     )
     is_cut = has_fitted or lacks_a_batch or is_regrouped or len(given.shape) < 2
     if is_cut or (len(axis) == 1 and axis[0].role in (Role.SPACE, Role.BATCH)):
@@ -103,28 +82,22 @@ def _unmet(failure: Failure, layer: Any, given: Operand, wanted: Demand) -> Find
     return failure.finding("layer", cause, notes, at=built, exhibits=exhibits, remedies=remedies)
 
 
-def _setting(failure: Failure, layer: Any, built: Site | None) -> list[Note]:
+def _setting(failure: Failure, layer: Any) -> list[Note]:
     """Where the layer's size is written down, if its own line has only a name for it."""
-    sizes = getattr(built.node, "args", [])[:1] if built else []
-    names = [node for size in sizes for node in ast.walk(size) if isinstance(node, ast.Name)]
-    if not (built and names):
+    built = failure.recorder.built_at(layer)
+    if not (built and (names := names_in(*getattr(built.node, "args", [])[:1]))):
         return []
-    binding = built.source.binding(names[0])
-    site = built.at(binding) if binding else failure.recorder.builders.get(layer)
-    return [Note(site, say("Its size is given here."))] if site else []
+    site = built.binding(names[0]) or failure.recorder.builders.get(layer)
+    return notes_at(say("Its size is given here."), site)
 
 
-def _giver(failure: Failure, layer: Any) -> list[Note]:
+def _giver(failure: Failure, layer: Any, chain: list[Any]) -> list[Note]:
     """In a `Sequential`, the layer before this one that set the size."""
-    chain = (
-        in_order(failure.event.layer) if failure.event and failure.event.layer is not None else []
-    )
     earlier = chain[: chain.index(layer)] if layer in chain else []
-    giver = next((other for other in reversed(earlier) if size_given(other)), None)
-    built = failure.recorder.built_at(giver) if giver is not None else None
-    if not built:
-        return []
-    return [Note(built, say("The layer before it gives {size}.", size=size_given(giver)))]
+    for giver in filter(size_given, earlier[::-1]):
+        text = say("The layer before it gives {size}.", size=size_given(giver))
+        return notes_at(text, failure.recorder.built_at(giver))
+    return []
 
 
 def _rebuilt(layer: Any, built: Site, given: Operand, size: int) -> list[str]:
@@ -135,14 +108,10 @@ def _rebuilt(layer: Any, built: Site, given: Operand, size: int) -> list[str]:
     if isinstance(call.args[0], ast.Name) and built.function:
         return []  # other layers may be built by the same line
     weight = layer.weight
-    function = getattr(library_of(weight).nn.functional, kind.lower(), None)
     sample = ones_like(given.value, (1, *given.shape[1:]), stretched=True)
     twin = ones_like(weight, (1, size, *weight.shape[2:]), stretched=True)
-    if (
-        function is None
-        or vars(layer).get("groups", 1) != 1
-        or tried(lambda: function(sample, twin)) is None
-    ):
+    result = tried(lambda: getattr(library_of(weight).nn.functional, kind.lower())(sample, twin))
+    if result is None or vars(layer).get("groups", 1) != 1:
         return []
     call.args[0] = ast.Constant(size)
     return [ast.unparse(call)]

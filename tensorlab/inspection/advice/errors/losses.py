@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tensorlab.inspection.advice import origins
 from tensorlab.inspection.advice.errors.failure import Failure
-from tensorlab.inspection.advice.findings import Exhibit, Finding, Note
+from tensorlab.inspection.advice.findings import Finding, exhibit, notes_at
 from tensorlab.inspection.advice.remedies import with_suffixes
 from tensorlab.inspection.dimensions.identity import is_batch
 from tensorlab.inspection.memory.numbers import numbers
@@ -26,9 +26,8 @@ def wrong_target(failure: Failure) -> Finding | None:
             scores=scores.source,
             target=target.source,
         )
-        return failure.finding(
-            "loss", cause, _shapes(scores, target), remedies=_squeezed(event, scores, target)
-        )
+        notes, remedies = origins.of_shapes(scores, target), _squeezed(event, scores, target)
+        return failure.finding("loss", cause, notes, remedies=remedies)
     for operand in (scores, target) if event.name == "binary_cross_entropy" else ():
         values = numbers(operand.value)
         if values.min() < 0 or values.max() > 1:
@@ -39,15 +38,16 @@ def wrong_target(failure: Failure) -> Finding | None:
                 low=values.min(),
                 high=values.max(),
             )
-            notes = [Note(operand.trail.site, say("{name} is made here.", name=operand.source))]
-            return failure.finding("loss", cause, notes + _building(failure, event))
+            built = failure.recorder.built_at(event.layer)
+            notes = [origins.of_values(operand), *notes_at(say("The loss is chosen here."), built)]
+            return failure.finding("loss", cause, notes)
     return None
 
 
 def _classes(failure: Failure, event: Event, scores: Operand, target: Operand) -> Finding | None:
     names, at = {"scores": scores.source, "target": target.source}, int(len(scores.shape) > 1)
-    exhibits = [Exhibit(scores.source, scores.trail, (at,)), Exhibit(target.source, target.trail)]
-    expected, notes = scores.shape[:at] + scores.shape[at + 1 :], _shapes(scores, target)
+    exhibits = [exhibit(scores, at), exhibit(target)]
+    expected, notes = scores.shape[:at] + scores.shape[at + 1 :], origins.of_shapes(scores, target)
     if target.shape != expected:
         cause = say(
             "This loss reads dimension {at} of {scores} as the classes, so it needs one class for "
@@ -63,23 +63,20 @@ def _classes(failure: Failure, event: Event, scores: Operand, target: Operand) -
         elif len(target.shape) > 1 and target.shape[1] == 1:
             remedies = with_suffixes(event, (target, ".squeeze(1)"))
         if scores.shape[:1] != target.shape[:1] and scores.shape:
-            notes = origins.of_size(scores.trail, 0)[:1] + notes
+            notes.insert(0, origins.of_size(scores, 0))
         return failure.finding("loss", cause, notes, exhibits=exhibits, remedies=remedies)
-    if target.trail.dtype != "int64":
+    if target.dtype != "int64":
         cause = say(
             "Classes are whole numbers of dtype int64, but {target} is {dtype}.",
-            dtype=target.trail.dtype,
+            dtype=target.dtype,
             **names,
         )
         is_whole = (numbers(target.value) % 1 == 0).all()
         remedies = with_suffixes(event, (target, ".long()")) if is_whole else []
-        notes = origins.of_dtype(target.source, target.trail)
-        return failure.finding("dtype", cause, notes, remedies=remedies)
+        return failure.finding("dtype", cause, origins.of_dtype(target), remedies=remedies)
     count, labels = scores.shape[at], numbers(target.value)
-    wrong = labels[
-        ((labels < 0) | (labels >= count))
-        & (labels != event.option(None, "ignore_index", default=_IGNORED_CLASS))
-    ]
+    ignored = event.option(None, "ignore_index", default=_IGNORED_CLASS)
+    wrong = labels[((labels < 0) | (labels >= count)) & (labels != ignored)]
     if not wrong.size:
         return None
     cause = say(
@@ -89,26 +86,11 @@ def _classes(failure: Failure, event: Event, scores: Operand, target: Operand) -
         wrong=wrong[0],
         **names,
     )
-    made = Note(target.trail.stored.site, say("{name} is made here.", name=target.source))
-    return failure.finding(
-        "index", cause, [*origins.of_size(scores.trail, at)[:1], made], exhibits=exhibits
-    )
-
-
-def _shapes(*operands: Operand) -> list[Note]:
-    return [
-        origin(o.source, o.trail)
-        for origin in (origins.of_shape, origins.of_rank)
-        for o in operands
-    ]
+    notes = [origins.of_size(scores, at), origins.of_values(target, target.trail.stored.site)]
+    return failure.finding("index", cause, notes, exhibits=exhibits)
 
 
 def _squeezed(event: Event, one: Operand, other: Operand) -> list[str]:
     short, long = sorted((one, other), key=lambda operand: len(operand.shape))
     is_spare = long.shape == (*short.shape, 1) and not is_batch(long.axes[-1])
     return with_suffixes(event, (long, ".squeeze(-1)")) if is_spare else []
-
-
-def _building(failure: Failure, event: Event) -> list[Note]:
-    built = failure.recorder.built_at(event.layer) if event.layer is not None else None
-    return [Note(built, say("The loss is chosen here."))] if built else []

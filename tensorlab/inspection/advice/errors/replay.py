@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,12 +13,10 @@ from tensorlab.core.reasons import Reason, reason_of
 from tensorlab.core.results import stand_in
 from tensorlab.inspection.dimensions.families import Family
 from tensorlab.inspection.memory.description import describe
-from tensorlab.inspection.memory.libraries import is_tensor
-from tensorlab.inspection.memory.numbers import dtype_name, has_values, numbers
+from tensorlab.inspection.memory.libraries import core_of, dtype_name, is_tensor
+from tensorlab.inspection.memory.numbers import has_values, numbers
+from tensorlab.inspection.observing.events import Event
 from tensorlab.nn import functional
-
-if TYPE_CHECKING:
-    from tensorlab.inspection.observing.events import Event
 
 _LARGEST_COMPUTED = 4_000_000  # elements; a few operations compute on zeros
 _FREE = (Family.RESHAPE, Family.PERMUTE, Family.PAIRWISE, Family.PRODUCT, Family.JOIN, Family.INDEX)
@@ -33,11 +31,8 @@ _NUMPYS_KEYWORDS = {"axis": "dim", "keepdims": "keepdim"}
 
 
 def reason_for(event: Event | None, error: BaseException) -> Reason | None:
-    if (
-        event is None
-        or not event.operands
-        or not isinstance(error, RuntimeError | ValueError | IndexError)
-    ):
+    may_have_a_reason = isinstance(error, RuntimeError | ValueError | IndexError)
+    if not (event and event.operands and may_have_a_reason):
         return reason_of(error)
     if any(getattr(operand.value, "_first_index", 0) for operand in event.operands):
         return None  # Torch7 has other rules: it never broadcasts, and views only if contiguous
@@ -86,8 +81,7 @@ def _ours(given: Any, is_an_index: bool = False) -> Any:
     if isinstance(given, list | tuple):
         items = [_ours(item, is_an_index) for item in given]
         return items if isinstance(given, list) else tuple(items)
-    if hasattr(type(given), "_as_core"):
-        given = given._as_core()
+    given = core_of(given)
     if isinstance(given, np.generic):
         return given.item()
     if not is_tensor(given):

@@ -8,7 +8,7 @@ from itertools import combinations
 from tensorlab.core import reasons
 from tensorlab.inspection.advice import origins
 from tensorlab.inspection.advice.errors.failure import Failure
-from tensorlab.inspection.advice.findings import Exhibit, Finding, Note
+from tensorlab.inspection.advice.findings import Finding, Note, exhibit
 from tensorlab.inspection.advice.remedies import (
     applied,
     permutation,
@@ -21,6 +21,8 @@ from tensorlab.inspection.dimensions.families import Family
 from tensorlab.inspection.dimensions.identity import Birth, Role, is_batch, named, size_of
 from tensorlab.inspection.observing.events import Event, Operand
 from tensorlab.language import say
+
+Pair = tuple[Operand, Operand]
 
 _TAKE_AN_INDEX = ("gather", "scatter", "scatter_add", "take_along_dim", "take_along_axis")
 
@@ -35,19 +37,18 @@ def by_reason(failure: Failure) -> Finding | None:
         first = next((o for o in event.operands if o.shape == reason.shapes[0]), None)
         others = (o for o in event.operands if o.shape == reason.shapes[1] and o is not first)
         if first and (second := next(others, None)):
-            return _clash(failure, event, reason, (first, second))
+            if isinstance(reason, reasons.ShapeClash):
+                return _clash(failure, event, reason, (first, second))
+            notes = [origins.of_shape(first), origins.of_shape(second)]
+            remedies = _lined_up(event, (first, second))
+            return failure.finding("rank", str(reason), notes, remedies=remedies)
+    given, *others_given = event.operands
     if isinstance(reason, reasons.WrongCount):
-        trail = event.operands[0].trail
-        unasked = [at for at, size in enumerate(trail.shape) if size not in reason.wanted]
-        notes = [note for at in unasked for note in origins.of_size(trail, at)[:1]]
-        notes.append(origins.of_shape(event.operands[0].source, trail))
+        unasked = [at for at, size in enumerate(given.shape) if size not in reason.wanted]
+        notes = [*(origins.of_size(given, at) for at in unasked), origins.of_shape(given)]
         return failure.finding("wrong count", str(reason), notes)
-    if isinstance(reason, reasons.OutOfBounds) and reason.dim < len(event.operands[0].shape):
-        notes = origins.of_size(event.operands[0].trail, reason.dim)
-        notes[1:] = [
-            Note(o.trail.site, say("{name} is made here.", name=o.source))
-            for o in event.operands[1:]
-        ]
+    if isinstance(reason, reasons.OutOfBounds) and reason.dim < len(given.shape):
+        notes = [origins.of_size(given, reason.dim), *map(origins.of_values, others_given)]
         return failure.finding("out of bounds", str(reason), notes)
     return None
 
@@ -71,7 +72,7 @@ def index_of_another_rank(failure: Failure) -> Finding | None:
     places = tuple(at for at in range(rank) if at != along)
     fits = index.shape == tuple(whole.shape[at] for at in places)
     remedies = with_suffixes(event, (index, spreading(places, rank))) if fits else []
-    notes = [origins.of_shape(operand.source, operand.trail) for operand in (index, whole)]
+    notes = [origins.of_shape(index), origins.of_shape(whole)]
     return failure.finding("rank", cause, notes, remedies=remedies)
 
 
@@ -79,41 +80,23 @@ def _no_view(failure: Failure, event: Event, reason: reasons.UnevenHops) -> Find
     """`reshape` makes the error go away, and must not hide a mistake that it was a sign of."""
     given, call, remedies = event.operands[0], event.site.node, []
     cause, mended = misplaced(event, reason.shape) or ("", [])
-    if (
-        not cause
-        and isinstance(call, ast.Call)
-        and applied(given, f".reshape({reason.shape})", reason.shape)
-    ):
-        sizes = ", ".join(
-            ast.unparse(node) for node in [*call.args, *(k.value for k in call.keywords)]
-        )
-        method = event.name.replace("view", "reshape")
-        remedies = [f"{ast.unparse(call.func).rpartition('.')[0]}.{method}({sizes})"] * (
-            method != event.name
-        )
-    moved = next(
-        (t for t in given.trail.history(lambda t: t.is_view) if t.family is Family.PERMUTE),
-        given.trail,
-    )
+    method = event.name.replace("view", "reshape")
+    may_copy = method != event.name and applied(given, f".reshape({reason.shape})", reason.shape)
+    if may_copy and isinstance(call, ast.Call) and not cause:
+        sizes = ", ".join(map(ast.unparse, [*call.args, *(k.value for k in call.keywords)]))
+        remedies = [f"{ast.unparse(call.func).rpartition('.')[0]}.{method}({sizes})"]
+    views = given.trail.history(lambda trail: trail.is_view)
+    moved = next((trail for trail in views if trail.family is Family.PERMUTE), given.trail)
     note = Note(moved.site, say("{name} gets its strides here.", name=given.source))
     return failure.finding("no view", f"{reason} {cause}", [note], remedies=remedies + mended)
 
 
-def _clash(
-    failure: Failure,
-    event: Event,
-    reason: reasons.ShapeClash | reasons.OddRank,
-    pair: tuple[Operand, Operand],
-) -> Finding:
-    shaped = [origins.of_shape(operand.source, operand.trail) for operand in pair]
-    if isinstance(reason, reasons.OddRank):
-        return failure.finding("rank", str(reason), shaped, remedies=_lined_up(event, pair))
+def _clash(failure: Failure, event: Event, reason: reasons.ShapeClash, pair: Pair) -> Finding:
     sides = list(zip(pair, reason.dims, strict=True))
-    exhibits = [Exhibit(operand.source, operand.trail, (at,)) for operand, at in sides]
-    one, other = (operand.axes[at] for operand, at in sides)
-    for (old, young), (kept, changed) in zip(
-        [(one, other), (other, one)], [pair, pair[::-1]], strict=True
-    ):
+    shaped, exhibits = list(map(origins.of_shape, pair)), [exhibit(*side) for side in sides]
+    other_join = _other_join(event, reason, pair)
+    for (kept, kept_at), (changed, changed_at) in (sides, sides[::-1]):
+        old, young = kept.axes[kept_at], changed.axes[changed_at]
         line = young[0].ancestors()
         if len(old) == 1 == len(young) and old[0] in line[1:] and young[0].birth is Birth.RESIZED:
             changes = line[: line.index(old[0])]
@@ -124,30 +107,25 @@ def _clash(
                 kept=kept.source,
                 sizes=" → ".join([named(old), *(str(dim.size) for dim in changes[::-1])]),
             )
-            notes = [
-                *origins.of_layer(changes[0]),
-                *(n for dim in changes[1:3] for n in [*origins.of_layer(dim), origins.of_dim(dim)]),
-                *shaped,
-            ]
-            remedies = _other_join(event, reason, pair)
+            notes = origins.of_layer(young)
+            for dim in changes[1:3]:
+                notes += [*origins.of_layer((dim,)), origins.of_dim(dim)]
+            at, notes = young[0].site, notes + shaped
             return failure.finding(
-                "clash", cause, notes, at=changes[0].site, exhibits=exhibits, remedies=remedies
+                "clash", cause, notes, at=at, exhibits=exhibits, remedies=other_join
             )
-    remedies = (
-        _lined_up(event, pair) + _transposed(event, reason, pair) + _other_join(event, reason, pair)
-    )
-    sizes = [origins.of_size(operand.trail, at)[-1] for operand, at in sides]
+    remedies = _lined_up(event, pair) + _transposed(event, reason, pair) + other_join
+    sizes = [(origins.of_layer(o.axes[at]) or [origins.of_size(o, at)])[0] for o, at in sides]
     # A shape that was rearranged on the way is a likelier cause than where the data began.
-    rearranged = [n for n, o in zip(shaped, pair, strict=True) if o.trail.shaped.inputs]
+    rearranged = [origins.of_shape(operand) for operand in pair if operand.trail.shaped.inputs]
     notes = [*(rearranged[::-1] if remedies else []), *sizes[::-1], *shaped]
     if not remedies and rearranged:
-        notes.insert(
-            1, rearranged[-1] if rearranged[-1].site.line != failure.site.line else rearranged[0]
-        )
+        is_elsewhere = rearranged[-1].site.line != failure.site.line
+        notes.insert(1, rearranged[-1] if is_elsewhere else rearranged[0])
     return failure.finding("clash", str(reason), notes, exhibits=exhibits, remedies=remedies[:2])
 
 
-def _lined_up(event: Event, pair: tuple[Operand, Operand]) -> list[str]:
+def _lined_up(event: Event, pair: Pair) -> list[str]:
     """Add sizes of 1 to the shorter shape, if just one way puts each dimension under its like."""
     short, long = sorted(pair, key=lambda operand: len(operand.shape))
     rank = len(long.shape)
@@ -165,9 +143,7 @@ def _lined_up(event: Event, pair: tuple[Operand, Operand]) -> list[str]:
     return with_suffixes(event, (short, spreading(ways[0], rank))) if len(ways) == 1 else []
 
 
-def _transposed(
-    event: Event, reason: reasons.ShapeClash, pair: tuple[Operand, Operand]
-) -> list[str]:
+def _transposed(event: Event, reason: reasons.ShapeClash, pair: Pair) -> list[str]:
     """Swap an operand's last two dimensions, where that makes like meet like."""
     found = []
     for operand, other in (pair[::-1], pair):
@@ -185,22 +161,15 @@ def _transposed(
     return found
 
 
-def _other_join(
-    event: Event, reason: reasons.ShapeClash, pair: tuple[Operand, Operand]
-) -> list[str]:
+def _other_join(event: Event, reason: reasons.ShapeClash, pair: Pair) -> list[str]:
     """Join along the dimension that differs, if the pieces share the one that was named."""
-    if (
-        not isinstance(reason, reasons.OddDimension)
-        or reason.along is None
-        or "stack" in event.name
-    ):
+    along = reason.along if isinstance(reason, reasons.OddDimension) else None
+    if along is None or "stack" in event.name:
         return []
-    one, other = (operand.axes[reason.along] for operand in pair)
-    is_shared = one == other or (
-        (is_batch(one) or is_batch(other)) and size_of(one) == size_of(other)
-    )
-    if not is_shared or any(o.axes[reason.dims[0]][0].role is Role.SPACE for o in pair):
+    one, other = (operand.axes[along] for operand in pair)
+    is_one_batch = (is_batch(one) or is_batch(other)) and size_of(one) == size_of(other)
+    is_of_space = any(operand.axes[reason.dims[0]][0].role is Role.SPACE for operand in pair)
+    if is_of_space or not (one == other or is_one_batch):
         return []
-    return with_keywords(
-        event, **{"axis" if pair[0].trail.library == "numpy" else "dim": reason.dims[0]}
-    )
+    keyword = "axis" if pair[0].trail.library == "numpy" else "dim"
+    return with_keywords(event, **{keyword: reason.dims[0]})

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from tensorlab.inspection.advice.findings import Exhibit, Finding, Note, SilentRule
+from tensorlab.inspection.advice.findings import Note, SilentRule, exhibit
 from tensorlab.inspection.dimensions.families import Family
 from tensorlab.inspection.dimensions.identity import Trail
+from tensorlab.inspection.observing.events import Event
 from tensorlab.language import say
-
-if TYPE_CHECKING:
-    from tensorlab.inspection.observing.events import Event
 
 
 class AttentionWeights(SilentRule):
     """To share items out among clusters is fine. So only a dimension's table with itself counts."""
+
+    kind = "attention weights"
 
     def after(self, event: Event) -> None:
         if event.family is not Family.PRODUCT or len(event.operands) != 2:
@@ -31,12 +29,10 @@ class AttentionWeights(SilentRule):
                 at=made.along[0],
                 summed=summed,
             )
-            notes = [Note(made.site, cause), Note(event.site, say("It is used here."))]
-            exhibits = [Exhibit(given.source, given.trail, made.along)]
-            self.recorder.report(Finding("attention weights", notes, made.site, exhibits=exhibits))
+            used = Note(event.site, say("It is used here."))
+            self.report(made.site, cause, used, exhibits=[exhibit(given, *made.along)])
 
 
 def _leaves_weights_as_they_are(trail: Trail) -> bool:
-    return len(trail.inputs) == 1 and (
-        trail.family is Family.CAST or trail.name.lower() == "dropout"
-    )
+    is_harmless = trail.family is Family.CAST or trail.name.lower() == "dropout"
+    return is_harmless and len(trail.inputs) == 1

@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 import ast
-from typing import TYPE_CHECKING
 
-from tensorlab.inspection.advice.findings import Finding, Note, SilentRule
+from tensorlab.inspection.advice.findings import Finding, Note, SilentRule, notes_at
 from tensorlab.inspection.advice.remedies import with_suffixes
-from tensorlab.inspection.code.source import Site
+from tensorlab.inspection.code.source import Site, has_name, names_in
 from tensorlab.inspection.dimensions.identity import Trail
 from tensorlab.inspection.observing import graphs
+from tensorlab.inspection.observing.events import Event
 from tensorlab.language import say
-
-if TYPE_CHECKING:
-    from tensorlab.inspection.observing.events import Event
-    from tensorlab.inspection.observing.recorder import Recorder
 
 _ENOUGH_PASSES = 3
 
 
 class KeptGraph(SilentRule):
-    def __init__(self, recorder: Recorder) -> None:
-        super().__init__(recorder)
+    kind = "kept graph"
+
+    def start(self) -> None:
         self._losses: set[Site] = set()  # where tensors were made that backward() started from
         self._gone_through: set[Site] = set()
         self._keepers: dict[Site, tuple[set[Site], Finding]] = {}
@@ -30,11 +27,8 @@ class KeptGraph(SilentRule):
     def after(self, event: Event) -> None:
         if event.name == "backward" and event.operands:
             self._backward(event)
-        elif (
-            event.name in ("add", "append")
-            and event.probe.passes >= _ENOUGH_PASSES
-            and event.site not in self._keepers
-        ):
+        is_repeated = event.probe.passes >= _ENOUGH_PASSES
+        if event.name in ("add", "append") and is_repeated and event.site not in self._keepers:
             self._note_keeper(event)
 
     def finish(self) -> None:
@@ -45,10 +39,8 @@ class KeptGraph(SilentRule):
 
     def _note_keeper(self, event: Event) -> None:
         tracked = [o for o in event.operands if getattr(o.value, "grad_fn", None) and not o.shape]
-        node = event.site.node
-        total = (
-            ast.unparse(node.target) if isinstance(node, ast.AugAssign) else event.site.assigned_to
-        )
+        node, assigned_to = event.site.node, event.site.assigned_to
+        total = ast.unparse(node.target) if isinstance(node, ast.AugAssign) else assigned_to
         is_a_total = any(operand.source == total for operand in tracked) and len(tracked) == 2
         if not (is_a_total or (isinstance(event.owner, list) and tracked)):
             return
@@ -60,10 +52,7 @@ class KeptGraph(SilentRule):
         )
         remedies = with_suffixes(event, (term, ".item()")) if is_a_total else []
         terms = {trail.site for trail in term.trail.history(_is_scaled)}
-        self._keepers[event.site] = (
-            terms,
-            Finding("kept graph", [Note(event.site, cause)], event.site, remedies=remedies),
-        )
+        self._keepers[event.site] = terms, self.finding(event.site, cause, remedies=remedies)
 
     def _backward(self, event: Event) -> None:
         self._losses |= {trail.site for trail in event.operands[0].trail.history(_is_scaled)}
@@ -76,38 +65,21 @@ class KeptGraph(SilentRule):
                 "The graph grows at every step, and backward() goes through all of it. Detach "
                 "what is carried over."
             )
-            first = Note(notes[0].site, f"{notes[0].text} {cause}")
-            self.recorder.report(
-                Finding(
-                    "kept graph",
-                    [first, *notes[1:], Note(event.site, say("backward() runs here."))],
-                    event.site,
-                )
-            )
+            (site, text), *others = [*notes, Note(event.site, say("backward() runs here."))]
+            self.report(site, f"{text} {cause}", *others, noticed_at=event.site)
 
 
 def carried_over(graph: list[graphs.Visit], backwards: int) -> list[Note]:
     """Where this step's graph joins that of an earlier step."""
     for _, old, user in graph:
         if old and user and old.backwards < backwards <= user.backwards:
-            notes = [
-                Note(
-                    user.site,
-                    say("This uses a tensor from an earlier step, whose graph comes with it."),
-                ),
-                Note(old.site, say("That tensor is made here.")),
-            ]
-            source, loop = user.site.source, user.site.source.loop(user.site.node)
-            read = {n.id for n in ast.walk(user.site.node) if isinstance(n, ast.Name)}
-            stores = [
-                n
-                for n in (ast.walk(loop) if loop else ())
-                if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store) and n.id in read
-            ]
-            later = [n for n in stores if n.lineno > user.site.line]
-            return notes + [
-                Note(Site(source, n), say("It is carried over here.")) for n in later[:1]
-            ]
+            site = user.site
+            names = names_in(site.loop) if site.loop else []
+            stores = [n for n in names if isinstance(n.ctx, ast.Store) and n.lineno > site.line]
+            carriers = [site.at(store) for store in stores if has_name(site.node, store.id)]
+            uses = say("This uses a tensor from an earlier step, whose graph comes with it.")
+            notes = [Note(site, uses), Note(old.site, say("That tensor is made here."))]
+            return notes + notes_at(say("It is carried over here."), *carriers[:1])
     return []
 
 

@@ -2,21 +2,15 @@
 
 from __future__ import annotations
 
-import ast
-from typing import TYPE_CHECKING
-
-from tensorlab.inspection.advice.findings import Finding, Note, SilentRule
-from tensorlab.inspection.code.source import Site
+from tensorlab.inspection.advice.findings import SilentRule
+from tensorlab.inspection.code.source import Site, names_in
 from tensorlab.inspection.dimensions.families import Family
-from tensorlab.inspection.memory.libraries import footprint
+from tensorlab.inspection.memory.libraries import Footprint, footprint
 from tensorlab.inspection.memory.search import tensor_variables
+from tensorlab.inspection.observing.events import Event
 from tensorlab.inspection.observing.weak_table import WeakTable
 from tensorlab.inspection.words import amount
 from tensorlab.language import say
-
-if TYPE_CHECKING:
-    from tensorlab.inspection.observing.events import Event
-    from tensorlab.inspection.observing.recorder import Recorder
 
 _LARGE_STORAGE = 1_000_000  # bytes
 _SMALL_SHARE = 1 / 1000  # of a storage that nothing else holds
@@ -24,15 +18,15 @@ _TINY_SHARE = 1 / 10_000  # of one that is still in use: a batch of a data set i
 
 
 class KeptStorage(SilentRule):
-    def __init__(self, recorder: Recorder) -> None:
-        super().__init__(recorder)
+    kind = "kept storage"
+
+    def start(self) -> None:
         self._slices = WeakTable()
 
     def after(self, event: Event) -> None:
         if event.family is Family.INDEX and event.trails and event.trails[0].is_view:
             place = footprint(event.result)
-            whole = place.buffer.stop - place.buffer.start
-            if whole >= _LARGE_STORAGE and place.numel * place.itemsize <= whole * _SMALL_SHARE:
+            if place.buffer.nbytes >= _LARGE_STORAGE and _is_small(place):
                 self._slices.set(event.result, event.site)
 
     def finish(self) -> None:
@@ -41,22 +35,18 @@ class KeptStorage(SilentRule):
         held = [footprint(t) for _, t in tensor_variables(self.recorder.namespace)] if kept else []
         for tensor, site in kept:
             place = footprint(tensor)
-            whole, nbytes = place.buffer.stop - place.buffer.start, place.numel * place.itemsize
-            in_use = any(
-                p.buffer == place.buffer and p.numel * p.itemsize > whole * _SMALL_SHARE
-                for p in held
-            )
+            in_use = any(other.buffer == place.buffer and not _is_small(other) for other in held)
             # An index with variables in it, as in `data[i : i + n]`, is a walk through a data set.
-            is_fixed = not any(
-                isinstance(n, ast.Name) for n in ast.walk(getattr(site.node, "slice", site.node))
-            )
-            if not in_use or (is_fixed and place.shape and nbytes <= whole * _TINY_SHARE):
+            is_fixed = not names_in(getattr(site.node, "slice", site.node))
+            if not in_use or (is_fixed and place.shape and _is_small(place, _TINY_SHARE)):
                 text = say(
                     "This slice needs {part}, but as a view it keeps all {whole} of its storage "
                     "alive. If it is to be kept for long, copy it.",
-                    part=amount(nbytes),
-                    whole=amount(whole),
+                    part=amount(place.nbytes),
+                    whole=amount(place.buffer.nbytes),
                 )
-                self.recorder.report(
-                    Finding("kept storage", [Note(site, text)], site, is_a_question=True)
-                )
+                self.report(site, text, is_a_question=True)
+
+
+def _is_small(place: Footprint, share: float = _SMALL_SHARE) -> bool:
+    return place.nbytes <= place.buffer.nbytes * share

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import ast
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tensorlab.inspection.advice.findings import Finding, Note, SilentRule
-from tensorlab.inspection.code.source import Site
+from tensorlab.inspection.advice.findings import Note, SilentRule
+from tensorlab.inspection.code.source import Site, has_name, names_in
 from tensorlab.inspection.memory.libraries import is_tensor
 from tensorlab.inspection.memory.numbers import numbers
+from tensorlab.inspection.observing.events import Event, Operand
 from tensorlab.language import say
-
-if TYPE_CHECKING:
-    from tensorlab.inspection.observing.events import Event, Operand
 
 _COPY_UNANNOUNCED = (
     "getitem", "index_select", "masked_select", "gather", "take", "reshape", "reshape_as",
@@ -29,15 +26,15 @@ _SOUND_LIKE_A_WRITE = (
 
 
 class LostWrite(SilentRule):
+    kind = "lost write"
+
     def after(self, event: Event) -> None:
         if event.target:
             self._into_a_copy(event, event.target)
             self._repeated_index(event)
         elif event.operands and event.trails and not event.trails[0].is_view:
-            self._result_unused(event, event.operands[0])
-
-    def _report(self, event: Event, *notes: Note) -> None:
-        self.recorder.report(Finding("lost write", list(notes), event.site))
+            self._thrown_away(event, event.operands[0])
+            self._forgotten_by_the_loop(event.site)
 
     def _into_a_copy(self, event: Event, target: Operand) -> None:
         site, copy = event.site, target.trail.stored
@@ -52,35 +49,21 @@ class LostWrite(SilentRule):
                 "index.",
                 copy=copy.site.text,
             )
-            self._report(event, Note(site, cause))
-        elif (
-            isinstance(name := target.node, ast.Name)
-            and copy.site.assigned_to == name.id
-            and copy.site.function == site.function
-        ):
-            reads = site.source.later_reads(name.id, site.node)
-            if (
-                not reads
-                and not _is_read_elsewhere(site, name.id)
-                and (site.function or site.source.label)
-            ):
-                cause = say(
-                    "{name} is a copy, made by {copy}, and is never read again. So this write "
-                    "does not reach the original, and is lost.",
-                    name=name.id,
-                    copy=copy.site.text,
-                )
-                self._report(
-                    event, Note(site, cause), Note(copy.site, say("The copy is made here."))
-                )
+            self.report(site, cause)
+        elif _is_never_read(copy.site, site, ast.unparse(target.node)):
+            cause = say(
+                "{name} is a copy, made by {copy}, and is never read again. So this write "
+                "does not reach the original, and is lost.",
+                name=copy.site.assigned_to,
+                copy=copy.site.text,
+            )
+            self.report(site, cause, Note(copy.site, say("The copy is made here.")))
 
     def _repeated_index(self, event: Event) -> None:
         """`counts[labels] += 1` adds to a copy, and writes each repeated place just once."""
         if "at" not in event.kwargs or event.name not in ("add", "sub"):
             return
-        lists = [
-            numbers(part) for part in event.index or () if is_tensor(part) or isinstance(part, list)
-        ]
+        lists = [numbers(i) for i in event.index or () if is_tensor(i) or isinstance(i, list)]
         if not lists or any(part.dtype.kind == "b" for part in lists):
             return
         places = np.stack([part.ravel() for part in np.broadcast_arrays(*lists)], axis=1)
@@ -92,52 +75,46 @@ class LostWrite(SilentRule):
                 lost=repeats,
                 total=len(places),
             )
-            self._report(event, Note(event.site, cause))
+            self.report(event.site, cause)
 
-    def _result_unused(self, event: Event, given: Operand) -> None:
-        site, source = event.site, event.site.source
-        loop = source.loop(site.node)
-        if isinstance(site.parent, ast.Expr) and isinstance(site.node, ast.Call):
-            holder = source.parents[site.parent]
-            is_shown = holder is source.tree and (not source.label or self.recorder.on_echo)
-            is_a_trial = any(isinstance(n, ast.Try) for n in source.around(site.node))
-            is_needed = (
-                not isinstance(given.node, ast.Name)
-                or source.later_reads(given.node.id, site.node)
-                or isinstance(loop, ast.For)
+    def _thrown_away(self, event: Event, given: Operand) -> None:
+        site, node = event.site, given.node
+        is_unused = isinstance(site.parent, ast.Expr) and isinstance(site.node, ast.Call)
+        is_a_variable = isinstance(node, ast.Name | ast.Attribute | ast.Subscript)
+        if not (event.name in _SOUND_LIKE_A_WRITE and is_unused and is_a_variable):
+            return
+        is_at_the_top = site.outer[1] is site.source.tree
+        is_shown = is_at_the_top and (not site.source.label or self.recorder.on_echo)
+        is_a_trial = any(isinstance(outer, ast.Try) for outer in site.outer)
+        is_needed = not isinstance(node, ast.Name) or site.later_reads(node.id)
+        if (is_needed or isinstance(site.loop, ast.For)) and not (is_shown or is_a_trial):
+            cause = say(
+                "{method} gives a new tensor and leaves {name} as it was, and here the new "
+                "one is thrown away. Assign it.",
+                method=event.spelling,
+                name=given.source,
             )
-            is_a_variable = isinstance(given.node, ast.Name | ast.Attribute | ast.Subscript)
-            if (
-                event.name in _SOUND_LIKE_A_WRITE
-                and is_a_variable
-                and is_needed
-                and not (is_shown or is_a_trial)
-            ):
-                cause = say(
-                    "{method} gives a new tensor and leaves {name} as it was, and here the new "
-                    "one is thrown away. Assign it.",
-                    method=event.spelling,
-                    name=given.source,
-                )
-                self._report(event, Note(site, cause))
-        elif isinstance(loop, ast.For) and (name := site.assigned_to).isidentifier():
-            is_the_loops = any(getattr(n, "id", "") == name for n in ast.walk(loop.target))
-            is_an_update = any(getattr(n, "id", "") == name for n in ast.walk(site.node))
-            if is_the_loops and is_an_update and not source.later_reads(name, site.node):
-                cause = say(
-                    "This gives the name {name} a new tensor, which the next pass of the loop "
-                    "forgets. The tensor that the loop handed out is not changed.",
-                    name=name,
-                )
-                self._report(event, Note(site, cause))
+            self.report(site, cause)
+
+    def _forgotten_by_the_loop(self, site: Site) -> None:
+        name, loop = site.assigned_to, site.loop
+        is_the_loops = isinstance(loop, ast.For) and has_name(loop.target, name)
+        if is_the_loops and has_name(site.node, name) and not site.later_reads(name):
+            cause = say(
+                "This gives the name {name} a new tensor, which the next pass of the loop "
+                "forgets. The tensor that the loop handed out is not changed.",
+                name=name,
+            )
+            self.report(site, cause)
 
 
-def _is_read_elsewhere(site: Site, name: str) -> bool:
-    """By another function, to which it is a global or an outer variable."""
-    source = site.source
-    reads = (n for n in source.nodes if isinstance(n, ast.Name) and n.id == name)
-    scope = source.scope(site.node)
-    return any(
-        source.scope(n) is not scope and scope in source.around(n) and not source.binding(n)
-        for n in reads
-    )
+def _is_never_read(copy: Site, write: Site, name: str) -> bool:
+    """Is `name` a variable that holds the copy, which no code reads after the write?"""
+    source, scope = write.source, write.scope
+    is_its_name = name.isidentifier() and copy.assigned_to == name
+    is_in_sight = copy.function == write.function and (write.function or source.label)
+    if not (is_its_name and is_in_sight) or write.later_reads(name):
+        return False
+    # To an inner function it is a global or an outer variable.
+    inner = (n for n in names_in(scope) if n.id == name and source.scope(n) is not scope)
+    return all(map(source.binding, inner))

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import ast
-from typing import TYPE_CHECKING
 
 from tensorlab.inspection.advice import origins
-from tensorlab.inspection.advice.findings import Exhibit, Finding, Note, SilentRule
+from tensorlab.inspection.advice.findings import SilentRule, exhibit
 from tensorlab.inspection.advice.remedies import spreading, with_suffixes
 from tensorlab.inspection.dimensions.families import Family
 from tensorlab.inspection.dimensions.identity import is_batch, size_of
+from tensorlab.inspection.observing.events import Event, Operand
 from tensorlab.language import say
-
-if TYPE_CHECKING:
-    from tensorlab.inspection.observing.events import Event, Operand
 
 
 class Misaligned(SilentRule):
+    kind = "misaligned"
+
     def after(self, event: Event) -> None:
         if event.family is not Family.PAIRWISE or len(event.operands) < 2:
             return
@@ -36,26 +35,18 @@ class Misaligned(SilentRule):
             meant=places[0],
             met=gap,
         )
-        notes = [Note(event.site, cause), origins.of_shape(short.source, short.trail)]
-        exhibits = [
-            Exhibit(long.source, long.trail, (gap,)),
-            Exhibit(short.source, short.trail, (0,)),
-        ]
+        exhibits = [exhibit(long, gap), exhibit(short, 0)]
         remedies = with_suffixes(event, (short, spreading(places, rank)))
-        self.recorder.report(
-            Finding("misaligned", notes, event.site, exhibits=exhibits, remedies=remedies)
-        )
+        shaped = origins.of_shape(short)
+        self.report(event.site, cause, shaped, exhibits=exhibits, remedies=remedies)
 
 
 def _reduced_from(event: Event, short: Operand, long: Operand) -> tuple[int, ...]:
     """Where its dimensions were, if it is a sum or the like of a tensor with these dimensions."""
     if event.name in ("sub", "div", "eq"):
         for trail in short.trail.history(lambda t: t.keeps_shape):
-            if (
-                trail.family is Family.REDUCE
-                and trail.inputs[0].axes == long.axes
-                and trail.shape == short.shape
-            ):
+            is_a_total = trail.family is Family.REDUCE and trail.inputs[0].axes == long.axes
+            if is_a_total and trail.shape == short.shape:
                 return tuple(at for at in range(len(long.shape)) if at not in trail.along)
     return ()
 
@@ -74,7 +65,5 @@ def _by_identity(short: Operand, long: Operand) -> tuple[int, ...]:
 
 def _is_used_both_ways(event: Event, short: Operand) -> bool:
     """As in `a / d[:, None] / d`, which scales the rows and the columns."""
-    names = [
-        ast.unparse(node) for node in ast.walk(event.site.statement) if isinstance(node, ast.expr)
-    ]
-    return names.count(short.source) > 1
+    parts = (node for node in ast.walk(event.site.statement) if isinstance(node, ast.expr))
+    return list(map(ast.unparse, parts)).count(short.source) > 1

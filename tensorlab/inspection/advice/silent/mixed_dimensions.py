@@ -4,50 +4,39 @@ from __future__ import annotations
 
 import ast
 import math
-from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 from tensorlab.core.geometry import Shape
 from tensorlab.inspection.advice import origins
-from tensorlab.inspection.advice.findings import Exhibit, Finding, Note, SilentRule
+from tensorlab.inspection.advice.findings import Exhibit, Finding, SilentRule, exhibit
 from tensorlab.inspection.advice.remedies import applied, permutation
 from tensorlab.inspection.advice.reordering import is_recut, moves
 from tensorlab.inspection.dimensions.families import Family
-from tensorlab.inspection.dimensions.identity import Dim, Role, Trail, named
+from tensorlab.inspection.dimensions.identity import Dim, Role, named
 from tensorlab.inspection.dimensions.reshaping import Span, spans, spread_out
 from tensorlab.inspection.dimensions.sizes import Meaning
+from tensorlab.inspection.observing.events import Event, Operand
 from tensorlab.language import say
-
-if TYPE_CHECKING:
-    from tensorlab.inspection.observing.events import Event, Operand
-    from tensorlab.inspection.observing.recorder import Recorder
 
 _LARGEST_TOY = 64  # elements; a smaller tensor is often reshaped only to see what happens
 _RELY_ON_MEANING = (Family.PRODUCT, Family.LAYER, Family.LOSS)
 
 
 class MixedDimensions(SilentRule):
-    def __init__(self, recorder: Recorder) -> None:
-        super().__init__(recorder)
-        self._doubts: WeakKeyDictionary[Trail, Finding] = WeakKeyDictionary()
+    kind = "mixed dimensions"
 
     def after(self, event: Event) -> None:
         if event.family in _RELY_ON_MEANING or event.layer is not None:
-            for operand in event.operands if self._doubts else ():
-                for trail in operand.trail.history(lambda t: t.keeps_shape):
-                    if doubt := self._doubts.pop(trail, None):
-                        doubt.is_a_question = False
+            self.confirm(event, lambda trail: trail.keeps_shape)
         if not (event.name.startswith(("view", "reshape")) and event.family is Family.RESHAPE):
             return
         given, result = event.operands[0], event.trails[0]
-        if event.kwargs.get("order", "C") != "C" or math.prod(given.shape) != math.prod(
-            result.shape
-        ):
+        is_as_many = math.prod(given.shape) == math.prod(result.shape)
+        if event.kwargs.get("order", "C") != "C" or not is_as_many:
             return
         if found := misplaced(event, result.shape):
             finding = self._finding(event, *found)
         elif found := _traded(event, given, result.shape):
-            finding = self._doubts[result] = self._finding(event, *found)
+            finding = self.doubts[result] = self._finding(event, *found)
             is_a_table = len(given.shape) == 2 == len(result.shape)
             finding.is_a_question = is_a_table or math.prod(result.shape) <= _LARGEST_TOY
         else:
@@ -56,36 +45,29 @@ class MixedDimensions(SilentRule):
 
     def _finding(self, event: Event, cause: str, remedies: list[str]) -> Finding:
         given = event.operands[0]
-        notes = [Note(event.site, cause)]
-        if given.trail.shaped.family in (Family.PERMUTE, Family.RESHAPE):
-            notes.append(origins.of_shape(given.source, given.trail))
-        exhibits = [Exhibit(given.source, given.trail), Exhibit(say("result"), event.trails[0])]
-        return Finding("mixed dimensions", notes, event.site, exhibits=exhibits, remedies=remedies)
+        is_rearranged = given.trail.shaped.family in (Family.PERMUTE, Family.RESHAPE)
+        notes = [origins.of_shape(given)] if is_rearranged else []
+        exhibits = [exhibit(given), Exhibit(say("result"), event.trails[0])]
+        return self.finding(event.site, cause, *notes, exhibits=exhibits, remedies=remedies)
 
 
 def misplaced(event: Event, shape: Shape) -> tuple[str, list[str]] | None:
     """A dimension is asked for by its own size, at a place where its elements are not."""
     given = event.operands[0]
-    old = [(dim, span) for dim, span in spread_out(given.axes) if dim.size > 1]
+    old = [dim for axis in given.axes for dim in axis if dim.size > 1]
     meanings = event.recorder.sizes.given_to(event, len(shape))
     claims = [_claimed(meaning, size, old) for meaning, size in zip(meanings, shape, strict=True)]
     if event.name.endswith("_as") and len(event.operands) > 1:
-        claims = [
-            [d for d in axis if any(d is dim for dim, _ in old)] for axis in event.operands[1].axes
-        ]
+        claims = [[dim for dim in axis if dim in old] for axis in event.operands[1].axes]
     elif is_recut(given.shape, shape):  # a layer's dimensions are known by their size alone
-        for dim, _ in old:
-            is_known = dim.role in (Role.BATCH, Role.FEATURES) and not dim.is_guessed
-            if (
-                is_known
-                and shape.count(dim.size) == 1
-                and _is_plain(meanings[shape.index(dim.size)])
-            ):
-                claims[shape.index(dim.size)] = claims[shape.index(dim.size)] or [dim]
+        known = [d for d in old if d.role in (Role.BATCH, Role.FEATURES) and not d.is_guessed]
+        for at, size in enumerate(shape):
+            if not claims[at] and shape.count(size) == 1 and _is_plain(meanings[at]):
+                claims[at] = [dim for dim in known if dim.size == size][:1]
     asked = list(zip(claims, spans(shape), strict=True))
     for dim in (dim for claim in claims for dim in claim):
         wanted = [span for claim, span in asked if dim in claim]
-        alike = [span for other, span in old if other.size == dim.size]
+        alike = [span for other, span in spread_out(given.axes) if other.size == dim.size]
         if not any(_holds(outer, inner) for outer in wanted for inner in alike):
             cause = say(
                 "This reshape asks for {dim} at dimension {at}, but a reshape moves nothing: it "
@@ -108,15 +90,13 @@ def _holds(outer: Span, inner: Span) -> bool:
     return inner[0] % outer[0] == 0 and outer[1] % inner[1] == 0
 
 
-def _claimed(meaning: Meaning, size: int, old: list[tuple[Dim, Span]]) -> list[Dim]:
+def _claimed(meaning: Meaning, size: int, old: list[Dim]) -> list[Dim]:
     """The dimensions of the input that one size names."""
+    fitting = [d for d in old if d.size == size or (len(meaning) > 1 and size % d.size == 0)]
     found: list[Dim] = []
     for factor in meaning:
-        namesakes = (d for d, _ in old if d is factor or (factor and d.name == factor))
-        fitting = (
-            d for d in namesakes if d.size == size or (len(meaning) > 1 and size % d.size == 0)
-        )
-        found += [dim for dim in fitting if dim not in found][:1]
+        namesakes = (dim for dim in fitting if dim is factor or (factor and dim.name == factor))
+        found += [dim for dim in namesakes if dim not in found][:1]
     return found
 
 
@@ -141,12 +121,9 @@ def _moved(event: Event, given: Operand, claims: list[list[Dim]], shape: Shape) 
     if not applied(given, f"{suffix}.reshape({shape})", shape):
         return []
     sizes = ", ".join(map(ast.unparse, event.size_nodes())) or str(shape)
-    moved = applied(given, suffix, tuple(given.shape[at] for at in order))
-    return (
-        moved
-        if tuple(given.shape[at] for at in order) == shape
-        else [f"{moved[0]}.reshape({sizes})"]
-    )
+    permuted = tuple(given.shape[at] for at in order)
+    moved = applied(given, suffix, permuted)
+    return moved if permuted == shape else [f"{moved[0]}.reshape({sizes})"]
 
 
 def _by_sizes(given: Operand, shape: Shape) -> list[str]:
@@ -156,12 +133,10 @@ def _by_sizes(given: Operand, shape: Shape) -> list[str]:
 
 def _traded(event: Event, given: Operand, shape: Shape) -> tuple[str, list[str]] | None:
     """With no names to go by, sizes that trade places. `c // groups` does so only by chance."""
-    is_computed = any(
-        isinstance(n, ast.FloorDiv) for node in event.size_nodes() for n in ast.walk(node)
-    )
-    if not is_recut(given.shape, shape) or (is_computed and sorted(given.shape) == sorted(shape)):
+    parts = (part for node in event.size_nodes() for part in ast.walk(node))
+    if sorted(given.shape) == sorted(shape) and any(isinstance(p, ast.FloorDiv) for p in parts):
         return None
-    if not moves(given.shape, shape, ""):
+    if not (is_recut(given.shape, shape) and moves(given.shape, shape, "")):
         return None
     cause = say(
         "The sizes of {before} trade places in {after}, but a reshape moves nothing: it keeps the "

@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import ast
+import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tensorlab.inspection.advice.findings import Exhibit, Finding, Note, SilentRule
+from tensorlab.core.dtypes import Array
+from tensorlab.inspection.advice import origins
+from tensorlab.inspection.advice.findings import (
+    Finding,
+    Note,
+    SilentRule,
+    exhibit,
+    notes_at,
+)
+from tensorlab.inspection.code.source import names_in
 from tensorlab.inspection.dimensions.families import Family
-from tensorlab.inspection.dimensions.identity import Trail
 from tensorlab.inspection.memory.numbers import Health, has_values, health, numbers
 from tensorlab.inspection.observing import graphs
+from tensorlab.inspection.observing.events import Event
 from tensorlab.inspection.observing.weak_table import WeakTable
 from tensorlab.language import phrase, say
-
-if TYPE_CHECKING:
-    from tensorlab.inspection.observing.events import Event
-    from tensorlab.inspection.observing.recorder import Recorder
 
 _CAUSES = {
     "log": phrase("The log of 0 is -inf, and that of a negative number is NaN."),
@@ -45,6 +50,7 @@ _RISKY = (
     "backward",
 )
 _STEEP_AT_ZERO = ("sqrt", "pow", "std")
+_COMPUTE_WITH_IT = (Family.PAIRWISE, Family.PRODUCT, Family.REDUCE, Family.LOSS)
 _PATIENCE = 2000  # events to follow in full while a value that is not finite is about
 
 
@@ -55,17 +61,22 @@ class _Origin:
     is_dealt_with: bool = False
     is_used: bool = False
 
+    @property
+    def is_open(self) -> bool:
+        return not (self.is_given or self.is_dealt_with)
+
 
 class NotFinite(SilentRule):
-    def __init__(self, recorder: Recorder) -> None:
-        super().__init__(recorder)
+    kind = "nan"
+
+    def start(self) -> None:
         self._origins = WeakTable()  # of each tensor that is not finite
         self._open: dict[object, _Origin] = {}
         self._steep: list[Note] = []  # since the last backward pass
         self._worst_before, self._patience, self._is_done = Health.FINITE, _PATIENCE, False
 
     def before(self, event: Event) -> None:
-        if event.may_write and event.is_write and not self._is_done:
+        if event.may_write and event.target and not self._is_done:
             self._worst_before = _worst_input(event)
 
     def after(self, event: Event) -> None:
@@ -86,26 +97,23 @@ class NotFinite(SilentRule):
         if worst:
             self.watch(event)
         earlier = [origin for o in event.operands if (origin := self._origins.get(o.value))]
-        origin = self._passed_on(event, worst, earlier, outputs) if worst else None
+        origin = self._passed_on(event, worst, earlier, outputs[0]) if worst else None
         for tensor in outputs:
             self._origins.set(tensor, origin)
         if not worst and outputs and _cleans(event):
             for known in earlier:  # but what overflows float16 is an ordinary number, now lost
-                known.is_dealt_with = event.operands[0].trail.dtype != "float16" or known.is_given
+                known.is_dealt_with = event.operands[0].dtype != "float16" or known.is_given
         self._patience -= 1
-        is_open = any(not (o.is_given or o.is_dealt_with) for o in self._open.values())
+        is_open = any(origin.is_open for origin in self._open.values())
         self.recorder.alert[:] = [self] if is_open and self._patience > 0 else []
 
     def finish(self) -> None:
         for origin in self._open.values():
-            if not (origin.is_given or origin.is_dealt_with or self._is_done):
+            if origin.is_open and not self._is_done:
                 site = origin.finding.noticed_at
                 is_nan = origin.finding.kind == "nan"
                 is_only_tried = not site.function and isinstance(site.statement, ast.Expr)
-                is_of_data = any(
-                    isinstance(n, ast.Name) and site.source.definition(n)
-                    for n in ast.walk(site.node)
-                )
+                is_of_data = any(map(site.source.definition, names_in(site.node)))
                 matters = site.function or (is_nan and site.assigned_to and is_of_data)
                 matters = matters or (origin.is_used and (is_nan or not is_only_tried))
                 origin.finding.is_a_question = not matters
@@ -117,51 +125,35 @@ class NotFinite(SilentRule):
         self.recorder.alert.clear()
 
     def _passed_on(
-        self, event: Event, worst: Health, earlier: list[_Origin], outputs: list[object]
+        self, event: Event, worst: Health, earlier: list[_Origin], output: object
     ) -> _Origin | None:
-        before = self._worst_before if event.may_write and event.is_write else _worst_input(event)
+        before = self._worst_before if event.may_write and event.target else _worst_input(event)
         made = [origin for origin in earlier if not origin.is_given]
+        is_a_use = event.family in _COMPUTE_WITH_IT or event.name == "setitem"
         for origin in made:
-            origin.is_used |= (
-                event.family in (Family.PAIRWISE, Family.PRODUCT, Family.REDUCE, Family.LOSS)
-                or event.layer is not None
-                or event.name == "setitem"
-            )
+            origin.is_used |= is_a_use or event.layer is not None
         if made and (worst <= before or not made[0].is_dealt_with):
             if worst > before:
-                made[0].finding.notes[1:] = [
-                    Note(event.site, say("Here it turns into NaN.")),
-                    *made[0].finding.notes[1:],
-                ][:3]
+                first, *notes = made[0].finding.notes
+                turns = Note(event.site, say("Here it turns into NaN."))
+                made[0].finding.notes = [first, turns, *notes[:2]]
             return made[0]
-        is_given = (
-            worst <= before
-            or not event.operands
-            or "empty" in event.name
-            or event.family is Family.MAKE
-        )
-        if (
-            is_given
-            and (earlier or (worst is Health.INFINITE and not _writes_out_infinity(event)))
-            and event.family is not Family.LOSS
-        ):
-            return earlier[0] if earlier else None
-        origin = self._open.get((event.site, worst)) or _Origin(
-            self._finding(event, worst, earlier, outputs, is_given), is_given
-        )
-        origin.is_dealt_with = False
-        self._open[event.site, worst] = origin
-        return origin
+        is_new = not event.operands or "empty" in event.name or event.family is Family.MAKE
+        is_given = worst <= before or is_new
+        if is_given and event.family is not Family.LOSS:
+            if earlier:
+                return earlier[0]
+            if worst is Health.INFINITE and not any(map(math.isinf, _floats_given(event))):
+                return None
+        if (key := (event.site, worst)) not in self._open:
+            finding = self._finding(event, worst, earlier, numbers(output), is_given)
+            self._open[key] = _Origin(finding, is_given)
+        self._open[key].is_dealt_with = False
+        return self._open[key]
 
     def _finding(
-        self,
-        event: Event,
-        worst: Health,
-        earlier: list[_Origin],
-        outputs: list[object],
-        is_given: bool,
+        self, event: Event, worst: Health, earlier: list[_Origin], values: Array, is_given: bool
     ) -> Finding:
-        values = numbers(outputs[0])
         facts = {"count": int((~np.isfinite(values)).sum()), "total": values.size}
         if worst is Health.NAN:
             cause = say(
@@ -174,43 +166,26 @@ class NotFinite(SilentRule):
             )
         name = event.name.removeprefix("log_").rstrip("120").replace("var", "std")
         is_explained = name in _CAUSES and not is_given and (name != "mul" or worst is Health.NAN)
-        notes = [Note(event.site, f"{cause} {say(_CAUSES[name]) if is_explained else ''}".strip())]
-        for origin in earlier[:1]:
-            notes += [
-                Note(origin.finding.noticed_at, say("The infinite values are put in here.")),
-                *origin.finding.notes[1:],
-            ]
-        if not earlier:
-            notes += self._inputs(event) + self._learning_rate()
-        exhibits = [Exhibit(o.source, o.trail) for o in event.operands[:2]]
-        return Finding(
-            "nan" if worst is Health.NAN else "infinity", notes, event.site, exhibits=exhibits
-        )
-
-    def _inputs(self, event: Event) -> list[Note]:
-        """Where the divisor, or the mask, or the only input was made."""
-        operand = event.operands[0 if event.name == "where" else -1] if event.operands else None
-        if operand is None:
-            return []
-        trails: list[Trail] = [operand.trail, operand.trail.shaped]
-        return [
-            Note(trail.site, say("{name} is made here.", name=operand.source))
-            for trail in trails[: 1 + (operand.trail.dtype == "bool")]
-        ]
+        cause = f"{cause} {say(_CAUSES[name])}" if is_explained else cause
+        if earlier:
+            older = earlier[0].finding
+            put_in = Note(older.noticed_at, say("The infinite values are put in here."))
+            notes = [put_in, *older.notes[1:]]
+        else:
+            notes = _inputs(event) + self._learning_rate()
+        kind = self.kind if worst is Health.NAN else "infinity"
+        exhibits = list(map(exhibit, event.operands[:2]))
+        return self.finding(event.site, cause, *notes, kind=kind, exhibits=exhibits)
 
     def _learning_rate(self) -> list[Note]:
         """After some steps of training, a value that overflows has usually grown step by step."""
-        built = [
-            site
-            for thing, site in self.recorder.built.items()
-            if site and hasattr(thing, "param_groups")
-        ]
-        updates = built or list(self.recorder.writes)[-1:]
+        optimisers = self.recorder.built_with(lambda settings: "param_groups" in settings)
+        updates = optimisers or list(self.recorder.writes)[-1:]
         text = say(
             "The weights are updated by this. If they grow at each step, the learning rate is too "
             "large."
         )
-        return [Note(site, text) for site in updates[:1]] if self.recorder.backwards > 2 else []
+        return notes_at(text, *updates[:1]) if self.recorder.backwards > 2 else []
 
     def _note_slope(self, event: Event) -> None:
         exponent = event.args[1] if event.name == "pow" and len(event.args) > 1 else 0.5
@@ -240,25 +215,26 @@ class NotFinite(SilentRule):
                 "first, as clamp does."
             )
             notes = [Note(o.finding.noticed_at, text) for o in hidden[:1]] + steep[:1]
-            notes.append(
-                Note(event.site, say("After this backward pass, a gradient is not finite."))
-            )
+            notes += [Note(event.site, say("After this backward pass, a gradient is not finite."))]
             self._report(Finding("nan gradient", notes, notes[0].site))
 
 
+def _inputs(event: Event) -> list[Note]:
+    """Where the divisor, or the mask, or the only input was made."""
+    if not event.operands:
+        return []
+    given = event.operands[0 if event.name == "where" else -1]
+    shaped = [origins.of_values(given, given.trail.shaped.site)] if given.dtype == "bool" else []
+    return [origins.of_values(given), *shaped]
+
+
+def _floats_given(event: Event) -> list[float]:
+    return [given for given in (*event.args, *event.kwargs.values()) if isinstance(given, float)]
+
+
 def _worst_input(event: Event) -> Health:
-    written = [given for given in (*event.args, *event.kwargs.values()) if isinstance(given, float)]
-    return max(
-        [*(health(o.value) for o in event.operands), *map(health, map(np.float64, written))],
-        default=Health.FINITE,
-    )
-
-
-def _writes_out_infinity(event: Event) -> bool:
-    return any(
-        isinstance(given, float) and np.isinf(given)
-        for given in (*event.args, *event.kwargs.values())
-    )
+    inputs = [*(o.value for o in event.operands), *map(np.float64, _floats_given(event))]
+    return max(map(health, inputs), default=Health.FINITE)
 
 
 def _cleans(event: Event) -> bool:

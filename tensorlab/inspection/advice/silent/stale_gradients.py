@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import ast
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from tensorlab.inspection.advice.findings import Finding, Note, SilentRule
+from tensorlab.inspection.advice.findings import Note, SilentRule, notes_at
+from tensorlab.inspection.code.source import Site
 from tensorlab.inspection.memory.libraries import footprint
-from tensorlab.inspection.memory.writes import Fingerprint
+from tensorlab.inspection.memory.writes import checksum
 from tensorlab.inspection.observing import graphs
+from tensorlab.inspection.observing.events import Event
 from tensorlab.inspection.observing.weak_table import WeakTable
 from tensorlab.language import say
-
-if TYPE_CHECKING:
-    from tensorlab.inspection.observing.events import Event
-    from tensorlab.inspection.observing.recorder import Recorder
 
 _PASSES_FOLLOWED = 20
 _LEAVES_FOLLOWED = 3
@@ -33,8 +31,9 @@ class _Seen:
 class StaleGradients(SilentRule):
     """To add up several passes is fine. The mistake is to use one gradient for two updates."""
 
-    def __init__(self, recorder: Recorder) -> None:
-        super().__init__(recorder)
+    kind = "stale gradients"
+
+    def start(self) -> None:
         self._seen = WeakTable()
         self._followed: list[tuple[Any, bool]] = []
 
@@ -47,29 +46,22 @@ class StaleGradients(SilentRule):
             self._seen.clear()
             return
         self.watch(event)
-        known = [leaf for leaf, _ in self._seen.items()]
-        leaves = (
-            known
-            if event.probe.passes > 2
-            else [*known, *graphs.leaves(event.graph)[:_LEAVES_FOLLOWED]]
-        )
+        leaves = [leaf for leaf, _ in self._seen.items()]
+        if event.probe.passes <= 2:
+            leaves += graphs.leaves(event.graph)[:_LEAVES_FOLLOWED]
         for leaf in {id(leaf): leaf for leaf in leaves}.values():
-            seen: _Seen | None = self._seen.get(leaf)
-            is_kept = bool(
-                seen
-                and leaf.grad is not None
-                and seen.gradient == _checksum(leaf.grad)
-                and leaf.grad.any()
-            )
-            is_updated = bool(seen and is_kept and seen.weight != _checksum(leaf))
-            if seen and is_updated and seen.is_stale:
-                self._report(event, leaf)
-            self._followed.append((leaf, is_updated or bool(seen and is_kept and seen.is_stale)))
+            seen, grad, is_stale = self._seen.get(leaf), leaf.grad, False
+            if seen and grad is not None and seen.gradient == checksum(grad) and grad.any():
+                is_updated = seen.weight != checksum(leaf)
+                if is_updated and seen.is_stale:
+                    self._report(event, leaf)
+                is_stale = is_updated or seen.is_stale
+            self._followed.append((leaf, is_stale))
 
     def after(self, event: Event) -> None:
         for leaf, is_stale in self._followed if event.name == "backward" else ():
             if leaf.grad is not None:
-                self._seen.set(leaf, _Seen(_checksum(leaf), _checksum(leaf.grad), is_stale))
+                self._seen.set(leaf, _Seen(checksum(leaf), checksum(leaf.grad), is_stale))
         self._followed.clear()
 
     def _report(self, event: Event, weight: Any) -> None:
@@ -77,45 +69,23 @@ class StaleGradients(SilentRule):
             "backward() adds to .grad, and nothing clears it between updates, so each update uses "
             "the sum of all the gradients so far. Clear it at each step, as zero_grad() does."
         )
-        updates = [
-            Note(site, say("The weights are updated here."))
-            for site, written in self.recorder.writes.items()
-            if written is None or written.meets(footprint(weight).buffer)
-        ]
-        self.recorder.report(
-            Finding(
-                "stale gradients",
-                [Note(event.site, cause), *updates[-1:], *_clearing(event)],
-                event.site,
-            )
-        )
+        buffer, writes = footprint(weight).buffer, self.recorder.writes.items()
+        updates = [site for site, written in writes if written is None or written.meets(buffer)]
+        notes = notes_at(say("The weights are updated here."), *updates[-1:])
+        self.report(event.site, cause, *notes, *_clearing(event.site))
 
     def _cleared_too_early(self, event: Event) -> None:
-        weights = [p for group in event.owner.param_groups for p in group["params"]]
-        had_one = [weight for weight in weights if self._seen.get(weight)]
-        if (
-            had_one
-            and event.probe.passes == 1
-            and not event.args
-            and all(weight.grad is None for weight in weights)
-        ):
+        had_one = any(map(self._seen.get, event.optimised))
+        has_none = all(weight.grad is None for weight in event.optimised)
+        if had_one and has_none and event.probe.passes == 1 and not event.args:
             cause = say(
                 "The gradients are cleared between backward() and this step, so it changes nothing."
             )
-            self.recorder.report(
-                Finding("no gradients", [Note(event.site, cause), *_clearing(event)], event.site)
-            )
+            self.report(event.site, cause, *_clearing(event.site), kind="no gradients")
 
 
-def _clearing(event: Event) -> list[Note]:
-    mentions = [
-        n
-        for n in event.site.source.nodes
-        if isinstance(n, ast.Attribute) and n.attr in ("zero_grad", "zero_")
-    ]
-    mentions.sort(key=lambda node: abs(node.lineno - event.site.line))
-    return [Note(event.site.at(node), say("This is meant to clear them.")) for node in mentions[:2]]
-
-
-def _checksum(tensor: object) -> int | None:
-    return Fingerprint.of(tensor).checksum
+def _clearing(site: Site) -> list[Note]:
+    attributes = (node for node in site.source.nodes if isinstance(node, ast.Attribute))
+    mentions = [node for node in attributes if node.attr in ("zero_grad", "zero_")]
+    mentions.sort(key=lambda node: abs(node.lineno - site.line))
+    return notes_at(say("This is meant to clear them."), *map(site.at, mentions[:2]))

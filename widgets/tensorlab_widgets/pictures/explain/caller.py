@@ -27,19 +27,17 @@ def trace_for(caller: FrameType, code: str, names: dict[str, Any]) -> Trace:
     function, variables = caller.f_code, caller.f_locals
     is_a_function = bool(function.co_flags & inspect.CO_OPTIMIZED)
     local = {*function.co_varnames, *function.co_cellvars, *function.co_freevars}
-    changed = [
-        name
+    changed = {
+        name: after.get(name, _UNSET)
         for name in before | after
         if before.get(name, _UNSET) is not after.get(name, _UNSET)
         and not (name in names or name.startswith("__"))
-    ]
+    }
     if is_a_function:
-        steps.left_alone = _store_as_globals(
-            caller, code, {name: after.get(name, _UNSET) for name in changed if name not in local}
-        )
-    for name in changed:
-        if name in local or not is_a_function:
-            _store(variables, name, after.get(name, _UNSET))
+        outer = {name: changed.pop(name) for name in list(changed) if name not in local}
+        steps.left_alone = _store_as_globals(caller, code, outer)
+    for name, value in changed.items():
+        _store(variables, name, value)
     if is_a_function and sys.version_info < (3, 13):  # until then, `f_locals` was only a copy
         ctypes.pythonapi.PyFrame_LocalsToFast(ctypes.py_object(caller), 0)
     return steps
@@ -53,9 +51,8 @@ def _store_as_globals(caller: FrameType, code: str, values: dict[str, Any]) -> l
     """
     home = caller.f_globals
     ours = home.setdefault("__explained__", {})
-    declared = {
-        op.argval for op in dis.get_instructions(caller.f_code) if op.opname == "STORE_GLOBAL"
-    }
+    instructions = dis.get_instructions(caller.f_code)
+    declared = {op.argval for op in instructions if op.opname == "STORE_GLOBAL"}
     for node in ast.walk(ast.parse(textwrap.dedent(code).strip())) if values else ():
         declared.update(node.names if isinstance(node, ast.Global) else ())
     left_alone = []

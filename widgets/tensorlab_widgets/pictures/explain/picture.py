@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from functools import partial
 from typing import Any
 
 from tensorlab.inspection.observing.steps import Step, Trace
@@ -64,10 +65,9 @@ def _last_exception() -> Trace:
 
 def _options(line: str, names: dict[str, Any]) -> dict[str, Any] | None:
     """The `quiz=True, projector=True` after `%%explain`. None if what stands there is code."""
+    keywords = line.replace(",", " ").replace(" = ", "=").split()
     try:
-        call = ast.parse(
-            f"f({', '.join(line.replace(',', ' ').replace(' = ', '=').split())})", mode="eval"
-        ).body
+        call = ast.parse(f"f({', '.join(keywords)})", mode="eval").body
     except SyntaxError:
         return None
     assert isinstance(call, ast.Call)
@@ -87,9 +87,8 @@ def _register_magic() -> None:
         options = _options(line, shell.user_ns)
         code = cell if options is not None else f"{line}\n{cell}"
         first_line = 1 + (options is not None) + len(code) - len(code.lstrip("\n"))
-        return Explanation(
-            trace_in(shell.transform_cell(code), shell.user_ns, first_line), **options or {}
-        )
+        steps = trace_in(shell.transform_cell(code), shell.user_ns, first_line)
+        return Explanation(steps, **options or {})
 
     shell.register_magic_function(no_var_expand(explain_cell), "cell", "explain")
 
@@ -123,18 +122,11 @@ class Explanation(Picture):
     def controls(self) -> list[list[Control]]:
         if self._is_short or self.hidden or self.whole:
             return []
-        step = Slider(
-            "step",
-            lambda n: setattr(self, "chosen", n),
-            self.chosen,
-            1,
-            len(self.steps),
-            before=say("step"),
-        )
+        choose = partial(setattr, self, "chosen")
+        step = Slider("step", choose, self.chosen, 1, len(self.steps), before=say("step"))
         words = say("show all steps") if self.cells else say("show this step's cells")
-        return [
-            [step, Button("cells", lambda _: setattr(self, "cells", not self.cells), label=words)]
-        ]
+        cells = Button("cells", lambda _: setattr(self, "cells", not self.cells), label=words)
+        return [[step, cells]]
 
     def draw(self) -> Scene:
         numbered = list(enumerate(self.steps, start=1))
@@ -150,11 +142,9 @@ class Explanation(Picture):
         cards = column(*(card(finding, self._colours) for finding in self.findings), gap=14)
         if self.whole:
             at_fault = [painted(n, s, self._colours) for n, s in numbered if s in self._at.values()]
-            return _ruled(
-                cards, *at_fault, step_rows(numbered, self.chosen, self._colours), closing
-            )
-        step = self.steps[self.chosen - 1]
-        reason = why_it_failed(step, self._colours)
+            rows = step_rows(numbered, self.chosen, self._colours)
+            return _ruled(cards, *at_fault, rows, closing)
+        reason = why_it_failed(self.steps[self.chosen - 1], self._colours)
         spare = min(room().height, SCREEN) - cards.height - reason.height - 50
         count = max(FEWEST_ROWS, min(MOST_ROWS, int(spare // ROW_HEIGHT)))
         start = max(0, min(self.chosen - 1 - count * 2 // 3, len(numbered) - count))
@@ -162,9 +152,8 @@ class Explanation(Picture):
         rows = step_rows(shown, self.chosen, self._colours)
         if len(shown) < len(numbered):
             facts = {"first": shown[0][0], "last": shown[-1][0], "count": len(numbered)}
-            rows = column(
-                rows, sentence(say("Steps {first} to {last} of {count}.", **facts)), gap=4
-            )
+            which = sentence(say("Steps {first} to {last} of {count}.", **facts))
+            rows = column(rows, which, gap=4)
         return _ruled(column(cards, reason), rows, closing)
 
     def describe(self) -> str:
@@ -173,16 +162,7 @@ class Explanation(Picture):
         return self._in_words
 
     def _in_full(self, number: int, step: Step) -> Scene:
-        """A failed step says itself what was raised and why, so its card need not."""
-        cards = [
-            card(
-                finding,
-                self._colours,
-                brief=bool(step.reason) and finding.notes[0].site == step.site,
-            )
-            for finding, at in self._at.items()
-            if at is step
-        ]
+        cards = [card(f, self._colours, step) for f, at in self._at.items() if at is step]
         return column(painted(number, step, self._colours), *cards, gap=10)
 
 

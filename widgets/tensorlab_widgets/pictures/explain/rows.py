@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tensorlab.inspection.advice.findings import Finding, Note
+from tensorlab.inspection.advice.findings import Exhibit, Finding, Note
 from tensorlab.inspection.dimensions.identity import Axis, Dim, Trail
 from tensorlab.inspection.observing.steps import Step
 from tensorlab.inspection.words import shortened
@@ -34,10 +34,8 @@ class Colours:
         for dim in (dim for dim in dims if dim not in self._known):
             taken, used = {self._known.get(other) for other in dims}, list(self._known.values())
             free = [colour for colour in DIMENSION_ROLES if colour not in taken] or DIMENSION_ROLES
-            inherited = self._known.get(dim.parent) if dim.parent else None
-            self._known[dim] = (
-                inherited if inherited in free and inherited else min(free, key=used.count)
-            )
+            inherited = self._known.get(dim.parent, "") if dim.parent else ""
+            self._known[dim] = inherited if inherited in free else min(free, key=used.count)
 
     def of(self, axis: Axis) -> str:
         return self._known.get(axis[0], "ink")
@@ -48,89 +46,59 @@ class Colours:
         return flow(*tiles, gap=3) if tiles else label(say("one number"), colour="muted", size=12)
 
     def _tile(self, axis: Axis, is_marked: bool) -> Scene:
-        spans = [
-            part
-            for dim in axis
-            for part in (
-                Span(" × ", "muted"),
-                Span(f"{dim.label} {dim.size}".strip(), self._known[dim]),
-            )
-        ]
+        spans: list[Span] = []
+        for dim in axis:
+            spans += Span(" × ", "muted"), Span(f"{dim.label} {dim.size}".strip(), self._known[dim])
         words = pad(label(*spans[1:], size=13, bold=True), 7, 2)
         fill, ring = ("error-tint", "error") if is_marked else ("blank", None)
         line = Box(2, words.height - 2, words.width - 4, 2, self.of(axis), radius=1)
-        return (
-            Scene()
-            .add(Box(0, 0, words.width, words.height, fill, ring))
-            .add(line)
-            .place(words, 0, 0)
-        )
+        backing = Box(0, 0, words.width, words.height, fill, ring)
+        return Scene().add(backing).add(line).place(words, 0, 0)
 
 
 def step_rows(steps: Sequence[tuple[int, Step]], chosen: int, colours: Colours) -> Scene:
     """Each step on one line: its code, the dimensions of its result, and its verdict."""
-    longest, rows = int(room().width * 0.42 / CHARACTER), []
-    for number, step in steps:
-        shown = (step.after or step.before)[:1]
-        name = shown[0].name if step.after and shown[0].name != "result" else ""
-        text = (
-            f"{name} = {step.title}"
-            if name and step.effect != "in place" and step.results == 1
-            else step.title
-        )
-        with within(room().width * 0.58 - 190):
-            tiles = [colours.tiles(s.trail) for s in shown if s.trail]
-        where = say("line {line}", line=step.site.line) if step.site else ""
-        repeats = (
-            label(f"×{step.passes:,}", colour="muted", size=12) if step.passes > 1 else Scene()
-        )
-        rows.append(
-            [
-                label("▸" if number == chosen else " ", size=12),
-                label(where, colour="muted", size=12),
-                label(shortened(text, longest), mono=True, bold=number == chosen),
-                row(*tiles),
-                row(
-                    badge(
-                        say("new")
-                        if step.effect == "copy" and not step.before
-                        else say(WORDS[step.effect]),
-                        TONES[step.effect],
-                    ),
-                    repeats,
-                    gap=4,
-                    align="centre",
-                ),
-            ]
-        )
+    rows = [_step_row(step, number == chosen, colours) for number, step in steps]
     return table(rows, gap=8, leading=3) if rows else Scene()
 
 
-def card(finding: Finding, colours: Colours, *, brief: bool = False) -> Scene:
-    """`brief` leaves out what the step that is drawn with it shows already."""
+def _step_row(step: Step, is_chosen: bool, colours: Colours) -> list[Scene]:
+    is_assigned = step.after and step.effect != "in place" and step.results == 1
+    name = step.after[0].name if is_assigned else ""
+    text = f"{name} = {step.title}" if name else step.title
+    with within(room().width * 0.58 - 190):
+        tiles = [colours.tiles(s.trail) for s in (step.after or step.before)[:1] if s.trail]
+    where = say("line {line}", line=step.site.line) if step.site else ""
+    word = say("new") if step.effect == "copy" and not step.before else say(WORDS[step.effect])
+    repeats = label(f"×{step.passes:,}", colour="muted", size=12) if step.passes > 1 else Scene()
+    return [
+        label("▸" if is_chosen else " ", size=12),
+        label(where, colour="muted", size=12),
+        label(shortened(text, int(room().width * 0.42 / CHARACTER)), mono=True, bold=is_chosen),
+        row(*tiles),
+        row(badge(word, TONES[step.effect]), repeats, gap=4, align="centre"),
+    ]
+
+
+def card(finding: Finding, colours: Colours, under: Step | None = None) -> Scene:
+    """A failed step says itself what was raised and why, so a card `under` it need not."""
+    first, *others = finding.notes
     with within(min(room().width, PROSE_WIDTH + 24) - 24):
-        first, *others = finding.notes
-        exhibits = [
-            row(
-                code(shortened(name, 28)),
-                colours.tiles(trail, marked),
-                label(trail.dtype, colour="muted", size=12),
-                gap=8,
-                align="centre",
-            )
-            for name, trail, marked in finding.exhibits
-        ]
-        remedies = [
-            row(badge(say("try"), "view"), _code(text, 60), gap=8, align="centre")
-            for text in finding.remedies
-        ]
-        parts = [] if brief else [_noted(first, "ink"), flow(*exhibits, gap=20)]
-        inside = pad(
-            column(*parts, *remedies, *(_noted(note, "muted") for note in others), gap=6), 12, 2
-        )
+        exhibits = [_exhibited(exhibit, colours) for exhibit in finding.exhibits]
+        is_said = under and under.reason and first.site == under.site
+        parts = [] if is_said else [_noted(first, "ink"), flow(*exhibits, gap=20)]
+        for text in finding.remedies:
+            parts.append(row(badge(say("try"), "view"), _code(text, 60), gap=8, align="centre"))
+        inside = pad(column(*parts, *(_noted(note, "muted") for note in others), gap=6), 12, 2)
     if inside.height <= 4:
         return Scene()
     return Scene().add(Box(0, 0, 4, inside.height, "error", radius=2)).place(inside, 0, 0)
+
+
+def _exhibited(exhibit: Exhibit, colours: Colours) -> Scene:
+    name, tiles = code(shortened(exhibit.name, 28)), colours.tiles(exhibit.trail, exhibit.marked)
+    dtype = label(exhibit.trail.dtype, colour="muted", size=12)
+    return row(name, tiles, dtype, gap=8, align="centre")
 
 
 def _noted(note: Note, colour: str) -> Scene:

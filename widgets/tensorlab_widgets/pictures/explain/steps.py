@@ -4,8 +4,6 @@ import math
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from tensorlab.inspection.memory.snapshots import Snapshot
 from tensorlab.inspection.observing.steps import Step
 from tensorlab.inspection.words import shortened
@@ -63,14 +61,10 @@ def _shown(snapshot: Snapshot, colours: Colours) -> ShownTensor:
         first_index=described.first_index,
         read=described.storage.values,
     )
-    own = (
-        map(colours.of, trail.axes)
-        if trail and trail.shape == described.shape
-        else map(dimension_colour, range(described.ndim))
-    )
+    axes = trail.axes if trail and trail.shape == described.shape else None
+    own = map(colours.of, axes) if axes else map(dimension_colour, range(described.ndim))
     fields: dict[str, Any] = vars(described) | {"storage": storage}
-    name = say("result") if snapshot.name == "result" else snapshot.name
-    return ShownTensor(**fields, name=name, colours=tuple(own))
+    return ShownTensor(**fields, name=snapshot.name or say("result"), colours=tuple(own))
 
 
 def _panels(step: Step, before: list[ShownTensor], after: list[ShownTensor]) -> list[Scene]:
@@ -125,10 +119,6 @@ def _strips(step: Step, before: list[ShownTensor], after: list[ShownTensor]) -> 
     for storage in dict.fromkeys(tensor.storage for tensor in readers):
         tensors = [tensor for tensor in readers if tensor.storage == storage]
         if storage.size <= LONGEST_STRIP and all(t.numel <= CELLS_UNFOLDED for t in tensors):
-            strips.append(_with_old_values(_strip(storage, tensors), storage, before))
+            read = {slot for tensor in tensors for slot in tensor.geometry.slots()}
+            strips.append(_with_old_values(only(strip(storage), read), storage, before))
     return strips if step.results <= len(after) else []
-
-
-def _strip(storage: ShownStorage, tensors: list[ShownTensor]) -> Scene:
-    read = {tensor.slot(index) for tensor in tensors for index in np.ndindex(tensor.shape)}
-    return only(strip(storage), read)

@@ -1,22 +1,15 @@
 """`graph`: the backward graph, with the tensors that it has saved and their versions."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, Unpack
 
 from tensorlab.inspection.memory.libraries import footprint, is_tensor
+from tensorlab.inspection.observing.graphs import Kept, inputs_of, leaf_of, memory_of
 from tensorlab.language import phrase, say, say_count
 from tensorlab_widgets.controls import Control, Slider
 from tensorlab_widgets.naming import caller_names, caller_variables
 from tensorlab_widgets.picture import Options, Picture
-from tensorlab_widgets.pictures.graph.backward import (
-    Kept,
-    in_forward_order,
-    inputs_of,
-    leaf_of,
-    memory_of,
-    node_name,
-)
 from tensorlab_widgets.pictures.graph.flowchart import (
     Stage,
     flowchart,
@@ -28,7 +21,7 @@ from tensorlab_widgets.scene.folding import Line, drawn, fold
 from tensorlab_widgets.scene.layout import Scene, column, flow, pad, within
 from tensorlab_widgets.scene.marks import Cell
 from tensorlab_widgets.scene.shown import ShownTensor, shown
-from tensorlab_widgets.scene.words import Tone, badge, label, sentence, shorten, title
+from tensorlab_widgets.scene.words import badge, label, sentence, shorten, title
 
 MOST_NODES = 14  # drawn
 NODES_WHEN_FOLDED = 9
@@ -83,8 +76,7 @@ class Graph(Picture):
         return [[Slider("node", self._unfold, number, 1, count, **words)]]
 
     def draw(self) -> Scene:
-        notice, tone = self._verdict()
-        ending = sentence(notice, 760, colour="error" if tone == "error" else "muted")
+        ending = sentence(self._verdict(), 760, colour="error" if self._faults() else "muted")
         if not self._nodes:
             loss = self.tensors[self._name]
             return column(title(self._name, badge(say("no graph"))), glimpse(loss), ending)
@@ -102,7 +94,7 @@ class Graph(Picture):
 
     def describe(self) -> str:
         if not self._nodes:
-            return self._verdict()[0]
+            return self._verdict()
         names = ("…" if position is None else self._title(position) for position in self._line())
         summary = say_count(
             "{name} has a graph of {count:,} node: {nodes}",
@@ -111,13 +103,13 @@ class Graph(Picture):
             name=self._name,
             nodes=", ".join(names),
         )
-        return f"{summary}\n{self._verdict()[0]}"
+        return f"{summary}\n{self._verdict()}"
 
     def _survey(self) -> None:
         """Take stock once for each look at the tensors, so that a frozen picture stays frozen."""
         self._surveyed, root = self.tensors, _grad_fn(self._loss)
         if root is not None and root not in self._nodes[-1:]:
-            self._nodes = in_forward_order(root)
+            self._nodes = _in_forward_order(root)
             at = {node: position for position, node in enumerate(self._nodes)}
             self._edges = [(at[node], at[source]) for node in at for source in inputs_of(node)]
         self._is_leaf = bool(getattr(self._loss, "requires_grad", False))
@@ -128,14 +120,14 @@ class Graph(Picture):
     def _unfold(self, number: int) -> None:
         self._focus = number - 1
 
-    def _overwritten(self) -> list[int]:
-        return [position for position, memory in enumerate(self._memories) if memory.is_overwritten]
+    def _faults(self) -> dict[int, Kept]:
+        """What has been overwritten, by the position of its node. A quiz keeps that to itself."""
+        memories = () if self.hidden else enumerate(self._memories)
+        return {position: memory.overwritten for position, memory in memories if memory.overwritten}
 
     def _centre(self) -> int:
         last = len(self._nodes) - 1
-        if self._focus is not None:
-            return min(self._focus, last)
-        return last if self.hidden else max(self._overwritten(), default=last)
+        return max(self._faults(), default=last) if self._focus is None else min(self._focus, last)
 
     def _line(self) -> Line:
         count, centre = len(self._nodes), self._centre()
@@ -168,7 +160,7 @@ class Graph(Picture):
     def _title(self, position: int) -> str:
         node = self._nodes[position]
         if leaf_of(node) is None:
-            return node_name(node)
+            return type(node).__name__
         return say("{name} (leaf)", name=self._leaf_name(node))
 
     def _leaf_name(self, node: Any) -> str:
@@ -180,10 +172,10 @@ class Graph(Picture):
         if leaf_of(node) is not None:
             return self._leaf_stage(position, tensors)
         made = say("made {name}", name=self._made_by[node]) if node in self._made_by else ""
-        is_faulty = memory.is_overwritten and not self.hidden
-        box = node_box(node_name(node), made, "error" if is_faulty else "plain")
+        is_faulty = memory.overwritten and not self.hidden
+        box = node_box(self._title(position), made, "error" if is_faulty else "plain")
         if self.hidden:
-            return Stage(box, _note(say("saves what?")))
+            return Stage(box, sentence(say("saves what?")))
         if memory.is_released:
             return Stage(box, badge(say("saved values released by backward()"), "copy"))
         kept = [
@@ -191,8 +183,9 @@ class Graph(Picture):
             for place, saved in enumerate(memory.saved[:MOST_SAVED])
         ]
         if more := len(memory.saved) - len(kept):
-            kept.append(_note(say("and {count} more", count=more)))
-        return Stage(box, flow(*kept, gap=24, width=600) if kept else _note(say("saves no tensor")))
+            kept.append(sentence(say("and {count} more", count=more)))
+        beside = flow(*kept, gap=24, width=600) if kept else sentence(say("saves no tensor"))
+        return Stage(box, beside)
 
     def _leaf_stage(self, position: int, tensors: dict[str, ShownTensor]) -> Stage:
         name = self._leaf_name(self._nodes[position])
@@ -203,37 +196,48 @@ class Graph(Picture):
             held = grad and _captioned(replace(grad, name=gradient), gradient)
             is_none = self._grads[position] is None
             missing = phrase("{name} is None") if is_none else phrase("{name} is sparse")
-            parts.append(held or _note(say(missing, name=gradient)))
+            parts.append(held or sentence(say(missing, name=gradient)))
         return Stage(node_box(name, say("leaf"), "view"), flow(*parts, gap=24, width=600))
 
-    def _verdict(self) -> tuple[str, Tone]:
-        if not self._nodes and self._is_leaf:
-            leaf = phrase("{name} is a leaf: no operation made it, so its graph ends here.")
-            return say(leaf, name=self._name), "plain"
+    def _verdict(self) -> str:
         if not self._nodes:
-            untracked = phrase(
-                "{name} does not require a gradient, so nothing was recorded for it."
-            )
-            return say(untracked, name=self._name), "plain"
+            leaf = phrase("{name} is a leaf: no operation made it, so its graph ends here.")
+            other = phrase("{name} does not require a gradient, so nothing was recorded for it.")
+            return say(leaf if self._is_leaf else other, name=self._name)
         if self.hidden:
-            return say("Which steps have to save a tensor? Will backward() work?"), "plain"
-        for position in reversed(self._overwritten()):
-            saved = next(s for s in self._memories[position].saved if s.is_overwritten)
+            return say("Which steps have to save a tensor? Will backward() work?")
+        if faults := self._faults():
+            position, saved = faults.popitem()  # the last, which backward() comes to first
             return say(
                 "{node} saved a tensor at version {then}, and a write has made it version {now}. "
                 "backward() will fail there, because the value that it needs is gone.",
                 node=self._title(position),
                 then=saved.version_saved,
                 now=saved.version_now,
-            ), "error"
+            )
         if any(memory.is_released for memory in self._memories):
-            return say(
-                "backward() has released the saved values, so a second one will fail."
-            ), "copy"
-        safe = say(
+            return say("backward() has released the saved values, so a second one will fail.")
+        return say(
             "No saved tensor has been overwritten. Saving copies nothing: it notes a version."
         )
-        return safe, "plain"
+
+
+def _in_forward_order(root: Any) -> list[Any]:
+    """Each node once, after all its inputs. A loop, since a chain can be too long to recurse."""
+
+    def waiting(node: Any) -> Iterator[Any]:
+        """Deep ones first, so that a leaf comes just before the node that uses it."""
+        return iter(sorted(inputs_of(node), key=lambda source: leaf_of(source) is not None))
+
+    order, seen, path = [], {root}, [(root, waiting(root))]
+    while path:
+        source = next((source for source in path[-1][1] if source not in seen), None)
+        if source is None:
+            order.append(path.pop()[0])
+        else:
+            seen.add(source)
+            path.append((source, waiting(source)))
+    return order
 
 
 def _tensors_among(variables: Mapping[str, Any]) -> dict[str, Any]:
@@ -279,7 +283,7 @@ def _gap(line: Line, place: int) -> Stage:
 
 def _saved(saved: Kept, tensor: ShownTensor | None) -> Scene:
     if tensor is None:
-        return _note(say("saves {name}, in a form that cannot be drawn", name=saved.name))
+        return sentence(say("saves {name}, in a form that cannot be drawn", name=saved.name))
     name = tensor.name or saved.name
     caption = say("saves {name}", name=name) if tensor.name else say("saves its {name}", name=name)
     state = badge(say("version {now}", now=saved.version_now))
@@ -292,7 +296,3 @@ def _saved(saved: Kept, tensor: ShownTensor | None) -> Scene:
 def _captioned(tensor: ShownTensor, caption: str, *badges: Scene) -> Scene:
     heading = flow(pad(label(shorten(caption, 32)), 0, 2), *badges, gap=8)
     return column(heading, glimpse(tensor), gap=2)
-
-
-def _note(text: str) -> Scene:
-    return sentence(text)

@@ -81,6 +81,61 @@ for x, y in torch.utils.data.DataLoader(data, batch_size=2):
     assert [list(f.remedies) for f in findings] == [[], ["torch.nn.Linear(5, 1)(x).squeeze(1)"]]
 
 
+def kinds_found(code, torch):
+    trace = trace_program(code, namespace={"torch": torch})
+    assert trace.lapses == []
+    return [(finding.kind, finding.notes[0].site.line_text) for finding in trace.findings]
+
+
+SQUARE = """
+class Square(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x):
+        ctx.save_for_backward(x)
+        return x * x
+
+    @staticmethod
+    def backward(ctx, grad):
+        return 2 * grad * ctx.saved_tensors[0]
+
+x = torch.ones(3, requires_grad=True).exp()
+loss = Square.apply(x + 1).sum()
+"""
+
+
+INDEXED = "x = torch.tensor([0])\nloss = torch.ones(3, requires_grad=True)[x].sum()\n"
+
+
+@pytest.mark.parametrize("start", [INDEXED, SQUARE], ids=["an index", "a Function"])
+def test_a_write_is_blamed_though_a_node_saves_a_list_of_tensors(start, torch):
+    assert kinds_found(start + "x += 1\nloss.backward()", torch) == [("overwritten", "x += 1")]
+
+
+def test_a_doubt_from_a_loop_is_borne_out_after_it(torch):
+    code = "x = torch.ones(3, 4)\nfor _ in range(3):\n    y = x.view(4, 3)\nz = x @ y"
+    assert kinds_found(code, torch) == [("mixed dimensions", "y = x.view(4, 3)")]
+
+
+@pytest.mark.parametrize(
+    ("last", "is_blamed"),
+    [
+        ("w.grad.zero_()", True),
+        ("0.1 * w.grad", True),
+        ("grads = [w.grad]\n0.1 * grads[0]", True),
+        ("grads = [w.grad]\ntorch.stack(grads)", True),
+        ("raise ValueError('NoneType')", False),
+        ("w[None] + 'one'", False),
+    ],
+)
+def test_a_cut_is_blamed_for_an_error_only_if_that_is_about_a_none(last, is_blamed, torch):
+    code = """
+w, v = torch.ones(3, requires_grad=True), torch.ones(3, requires_grad=True)
+h = (w * 2).detach()
+(h * v).sum().backward()
+"""
+    assert (("cut graph", "h = (w * 2).detach()") in kinds_found(code + last, torch)) is is_blamed
+
+
 def test_watching_leaves_training_as_it_was(torch):
     code = """
 torch.manual_seed(0)

@@ -135,6 +135,32 @@ def test_a_freed_storage_does_not_lend_its_name_to_the_next(x):
     assert [step.after[0].storage_number for step in steps] == [1, 2, 3]
 
 
+@pytest.mark.parametrize("library", ["torch", "np"])
+def test_nor_does_it_to_one_that_a_later_pass_of_a_loop_makes(library, torch):
+    code = "for _ in range(9):\n    a = lib.ones(1)\n    b = a * 2\n    rows.append(b + 1)\n"
+    steps = trace(code + "lib.stack(rows[1:])", lib=np if library == "np" else torch, rows=[])
+    assert [row.storage_number for row in steps[-1].before] == [3, 4, 5, 6]
+
+
+def test_a_storage_keeps_its_name_as_it_passes_from_library_to_library(torch):
+    steps = trace(
+        "a = torch.ones(4).numpy()\nb = torch.from_numpy(a[1:])\ndel a\nb[0]", torch=torch
+    )
+    assert {shot.storage_number for step in steps for shot in step.before + step.after} == {0}
+
+
+def test_an_array_that_was_traced_can_be_resized():
+    names = {"np": np}
+    assert trace_in("a = np.ones(2)\na.resize(3)\na[1:].sum()", names).error is None
+    names["a"].resize(4)
+
+
+def test_a_variable_called_result_keeps_its_name(x):
+    named, unnamed = trace("result = x.T\nx.T", x=x)
+    assert str(named).endswith("storage A  result")
+    assert str(unnamed).endswith("storage A")
+
+
 ORDERS = [
     "say(x)[say(0)] = say(1)",
     "say(x)[say(0), say(1) : say(3)] += say(1)",

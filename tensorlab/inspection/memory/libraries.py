@@ -126,6 +126,13 @@ def dtype_name(tensor: Any) -> str:
     return str(tensor.dtype).removeprefix("torch.")
 
 
+def keeper_of(tensor: Any) -> object:
+    """An object that holds its storage. While that lives, nothing else can have the address."""
+    if isinstance(tensor, np.ndarray):
+        return keeper_of(tensor.base) if is_tensor(tensor.base) else tensor
+    return tensor.untyped_storage() if _is_pytorch(tensor) else core_of(tensor)._storage
+
+
 def version(tensor: Any) -> int | None:
     """How many writes the library has counted on this tensor's storage, if it counts them."""
     if _is_pytorch(tensor) and tensor.is_inference():

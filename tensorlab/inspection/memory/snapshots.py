@@ -14,7 +14,8 @@ from tensorlab.inspection.memory.description import (
     StorageDescription,
     describe_together,
 )
-from tensorlab.inspection.memory.libraries import Buffer, footprint
+from tensorlab.inspection.memory.libraries import Buffer, footprint, keeper_of
+from tensorlab.inspection.memory.weak_table import WeakTable
 
 Sitter = tuple[str, Any, Trail | None]
 """A tensor to take a snapshot of, between its name and its trail."""
@@ -36,45 +37,41 @@ class Album:
     """Takes the snapshots of one trace, and gives each storage the same number in all of them."""
 
     def __init__(self) -> None:
-        self._numbers: dict[Buffer, int] = {}
+        self.keepers = WeakTable()  # a buffer and its number: the address of a freed one is reused
         self._unused = itertools.count()
-
-    def note_new_storage(self, buffer: Buffer) -> None:
-        """Whatever we knew at these addresses has been freed."""
-        self._numbers = {old: n for old, n in self._numbers.items() if not old.meets(buffer)}
 
     def take(self, sitters: Sequence[Sitter], slots: Sequence[int] = ()) -> list[Snapshot]:
         """Of a large storage, only the tensors' corners are remembered, and any `slots`."""
         sitters = [sitter for sitter in sitters if footprint(sitter[1]).is_in_slots()]
         described = describe_together(tensor for _, tensor, _ in sitters)
-        kept = {}
-        for storage in dict.fromkeys(d.storage for d in described):
-            users = [d for d in described if d.storage == storage]
-            kept[storage] = self._keep(storage, [*_slots_worth_keeping(storage, users), *slots])
-        return [
-            Snapshot(
-                name, replace(d, storage=kept[d.storage]), self._number(d.storage.buffer), trail
-            )
-            for (name, _, trail), d in zip(sitters, described, strict=True)
-        ]
+        kept, snapshots = {}, []
+        for (name, tensor, trail), d in zip(sitters, described, strict=True):
+            number = self._number(d.storage.buffer, keeper_of(tensor))
+            if d.storage not in kept:
+                users = [other for other in described if other.storage == d.storage]
+                wanted = [*_slots_worth_keeping(d.storage, users), *slots]
+                kept[d.storage] = _remembered(d.storage, number, wanted)
+            snapshots.append(Snapshot(name, replace(d, storage=kept[d.storage]), number, trail))
+        return snapshots
 
-    def _number(self, buffer: Buffer) -> int:
-        for known, number in self._numbers.items():
-            if known.meets(buffer):
-                return number
-        return self._numbers.setdefault(buffer, next(self._unused))
+    def _number(self, buffer: Buffer, keeper: object) -> int:
+        known = [number for _, (old, number) in self.keepers.items() if old.meets(buffer)]
+        number: int = min(known) if known else next(self._unused)
+        self.keepers.set(keeper, (buffer, number))
+        return number
 
-    def _keep(self, storage: StorageDescription, slots: list[int]) -> StorageDescription:
-        """A storage that answers from the values of this moment, and has no real address."""
-        values = dict(zip(slots, storage.values(slots), strict=True))
-        buffer = Buffer(("snapshot", self._number(storage.buffer)), 0, storage.nbytes)
-        record = replace(
-            storage.users[0],
-            buffer=buffer,
-            whole=lambda: None,
-            read=lambda asked: [values.get(s) for s in asked],
-        )
-        return replace(storage, buffer=buffer, users=(record,))
+
+def _remembered(storage: StorageDescription, number: int, slots: list[int]) -> StorageDescription:
+    """A storage that answers from the values of this moment, and has no real address."""
+    values = dict(zip(slots, storage.values(slots), strict=True))
+    buffer = Buffer(("snapshot", number), 0, storage.nbytes)
+    record = replace(
+        storage.users[0],
+        buffer=buffer,
+        whole=lambda: None,
+        read=lambda asked: [values.get(s) for s in asked],
+    )
+    return replace(storage, buffer=buffer, users=(record,))
 
 
 def _slots_worth_keeping(storage: StorageDescription, users: list[Description]) -> list[int]:

@@ -15,10 +15,10 @@ from tensorlab.inspection.code.source import Site
 from tensorlab.inspection.memory.libraries import RAW_BUFFERS, Buffer, footprint, is_tensor
 from tensorlab.inspection.memory.search import Named, tensor_variables, tensors_in
 from tensorlab.inspection.memory.snapshots import Album, Sitter, Snapshot
+from tensorlab.inspection.memory.weak_table import WeakTable
 from tensorlab.inspection.memory.writes import Watch
 from tensorlab.inspection.observing.events import Event
 from tensorlab.inspection.observing.steps import Step, Trace
-from tensorlab.inspection.observing.weak_table import WeakTable
 
 MOST_SHOWN = 4  # tensors on each side of a step
 MOST_STEPS = 500
@@ -36,8 +36,8 @@ class _Before:
 class Stenographer:
     """A line is written down once for each way of reaching it, so a loop folds to one pass."""
 
-    def __init__(self, trace: Trace) -> None:
-        self.trace, self.album = trace, Album()
+    def __init__(self, trace: Trace, album: Album) -> None:
+        self.trace, self.album = trace, album
         self._seen: set[object] = set()
         self._pending = WeakTable()
 
@@ -70,7 +70,8 @@ class Stenographer:
             self._add_write(step, event, before, written[0])
         elif results:
             step.effect, step.results = "copy" if fresh else "view", len(results)
-            self._add_results(step, event, results, list(dict.fromkeys(fresh)))
+            step.nbytes = sum(buffer.nbytes for buffer in set(fresh))
+            self._add_results(step, event, results)
         else:
             return
         self._seen.add(before.path)
@@ -96,10 +97,7 @@ class Stenographer:
         step.error, step.error_id = opening(error), id(error)
         self.trace.append(step)
 
-    def _add_results(self, step: Step, event: Event, results: list[Any], new: list[Buffer]) -> None:
-        for buffer in new:
-            self.album.note_new_storage(buffer)
-        step.nbytes = sum(buffer.nbytes for buffer in new)
+    def _add_results(self, step: Step, event: Event, results: list[Any]) -> None:
         arrays = [np.asarray(t) if isinstance(t, np.generic) else t for t in results[:MOST_SHOWN]]
         named = zip(_result_names(event.site, len(results)), arrays, event.trails, strict=False)
         # Together, so that two libraries' parts of one buffer are numbered as one storage.

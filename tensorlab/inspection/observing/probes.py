@@ -91,6 +91,7 @@ class Probe:
     def let_go(self, array: Any) -> Any:
         """numpy will not resize an array that anyone else refers to, even weakly."""
         self.recorder.trails.forget(array)
+        self.recorder.album.keepers.forget(array)
         return array
 
     def place(self, whole: Any) -> Any:

@@ -21,6 +21,8 @@ from tensorlab.inspection.dimensions.flow import axes_of
 from tensorlab.inspection.dimensions.identity import Trail
 from tensorlab.inspection.dimensions.sizes import AskedSizes
 from tensorlab.inspection.memory.libraries import Buffer, footprint, is_tensor
+from tensorlab.inspection.memory.snapshots import Album
+from tensorlab.inspection.memory.weak_table import WeakTable
 from tensorlab.inspection.observing import graphs
 from tensorlab.inspection.observing.building import where_built
 from tensorlab.inspection.observing.effects import Stenographer
@@ -28,7 +30,6 @@ from tensorlab.inspection.observing.events import IS_TENSOR, Event, tensors_of
 from tensorlab.inspection.observing.loading import batch_trail
 from tensorlab.inspection.observing.probes import Memo, Probe
 from tensorlab.inspection.observing.steps import Trace
-from tensorlab.inspection.observing.weak_table import WeakTable
 
 _PIECES_COMPARED = 4  # of a long list of tensors
 _IDLE_WITHOUT_A_TENSOR = ("append", "float", "int", "bool", "sum", "abs")
@@ -49,7 +50,8 @@ class Recorder:
         self.backward_sites: dict[Site, None] = {}
         self.rules = [rule(self) for rule in rules]
         self.alert: list[SilentRule] = []  # rules that want to see every event, for now
-        self.stenographer = Stenographer(self.trace) if steps else None
+        self.album = Album()
+        self.stenographer = Stenographer(self.trace, self.album) if steps else None
         self.on_echo: Callable[[Any], object] | None = None
         self.globals: dict[str, Any] = {"__name__": "__main__", "__builtins__": builtins}
         self.base: FrameType | None = None  # the frame that started the program
@@ -121,7 +123,8 @@ class Recorder:
         self.follower.restore()
         for step in self.trace:
             step.passes = self._probes[step.site].passes if step.site in self._probes else 1
-        for table in (self.trails, self.built, self.builders, self._probes, self.rules, self.alert):
+        weak = self.trails, self.built, self.builders, self.album.keepers
+        for table in (*weak, self._probes, self.rules, self.alert):
             table.clear()
         self.base, self.stenographer, self.namespace = None, None, {}
         self.trace = Trace()  # code that has probes may outlive the run, in a generator say

@@ -11,9 +11,9 @@ from tensorlab.inspection.advice.findings import Note, SilentRule, notes_at
 from tensorlab.inspection.code.source import Site, has_name, parts_of
 from tensorlab.inspection.dimensions.families import Family
 from tensorlab.inspection.memory.numbers import library_of
+from tensorlab.inspection.memory.weak_table import WeakTable
 from tensorlab.inspection.observing import graphs
 from tensorlab.inspection.observing.events import Event, Operand
-from tensorlab.inspection.observing.weak_table import WeakTable
 from tensorlab.language import say
 
 _GIVE_NUMBERS = ("item", "float", "tolist")

@@ -7,8 +7,8 @@ from tensorlab.inspection.code.source import Site, names_in
 from tensorlab.inspection.dimensions.families import Family
 from tensorlab.inspection.memory.libraries import Footprint, footprint
 from tensorlab.inspection.memory.search import tensor_variables
+from tensorlab.inspection.memory.weak_table import WeakTable
 from tensorlab.inspection.observing.events import Event
-from tensorlab.inspection.observing.weak_table import WeakTable
 from tensorlab.inspection.words import amount
 from tensorlab.language import say
 

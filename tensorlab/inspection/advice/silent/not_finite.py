@@ -20,9 +20,9 @@ from tensorlab.inspection.advice.findings import (
 from tensorlab.inspection.code.source import names_in
 from tensorlab.inspection.dimensions.families import Family
 from tensorlab.inspection.memory.numbers import Health, has_values, health, numbers
+from tensorlab.inspection.memory.weak_table import WeakTable
 from tensorlab.inspection.observing import graphs
 from tensorlab.inspection.observing.events import Event
-from tensorlab.inspection.observing.weak_table import WeakTable
 from tensorlab.language import phrase, say
 
 _CAUSES = {

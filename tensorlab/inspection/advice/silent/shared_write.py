@@ -16,8 +16,8 @@ from tensorlab.inspection.memory.libraries import Footprint, footprint, is_tenso
 from tensorlab.inspection.memory.numbers import numbers
 from tensorlab.inspection.memory.search import tensors_in
 from tensorlab.inspection.memory.sharing import relation_between
+from tensorlab.inspection.memory.weak_table import WeakTable
 from tensorlab.inspection.observing.events import Event, Operand
-from tensorlab.inspection.observing.weak_table import WeakTable
 from tensorlab.language import phrase, say
 
 _ONLY_LOOK = (

@@ -9,10 +9,10 @@ from typing import Any
 from tensorlab.inspection.advice.findings import Note, SilentRule, notes_at
 from tensorlab.inspection.code.source import Site
 from tensorlab.inspection.memory.libraries import footprint
+from tensorlab.inspection.memory.weak_table import WeakTable
 from tensorlab.inspection.memory.writes import checksum
 from tensorlab.inspection.observing import graphs
 from tensorlab.inspection.observing.events import Event
-from tensorlab.inspection.observing.weak_table import WeakTable
 from tensorlab.language import say
 
 _PASSES_FOLLOWED = 20

@@ -34,6 +34,16 @@ PICTURES = {
 }
 
 
+@pytest.fixture(params=["tensorlab", "pytorch"])
+def torch(request):
+    return tensorlab if request.param == "tensorlab" else request.getfixturevalue("pytorch")
+
+
+@pytest.fixture
+def x(torch):
+    return torch.arange(12.0).view(3, 4)
+
+
 @pytest.mark.parametrize("code", PICTURES, ids=lambda code: code[:40])
 def test_pictures_are_tidy_and_say_what_happened(code, x, torch):
     scene = explain(code).scene

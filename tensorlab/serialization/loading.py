@@ -15,7 +15,7 @@ import numpy as np
 from tensorlab.core import devices
 from tensorlab.core.dtypes import DType
 from tensorlab.core.storage import MOST_BYTES, Storage
-from tensorlab.language import say
+from tensorlab.language import phrase, say
 from tensorlab.serialization.unpickling import Machine
 from tensorlab.serialization.vocabulary import require
 
@@ -76,27 +76,25 @@ class _Archive:
     def __init__(self, file: IO[bytes], size: int, map_location: Any) -> None:
         require(
             file.read(2) == b"PK",
-            lambda: say("torch.save did not write it, or did so before PyTorch 1.6."),
+            phrase("torch.save did not write it, or did so before PyTorch 1.6."),
         )
-        require(zipfile.is_zipfile(file), lambda: say("Its end is missing. Copy or save it again."))
+        require(zipfile.is_zipfile(file), phrase("Its end is missing. Copy or save it again."))
         self.zip, self.map_location = zipfile.ZipFile(file), map_location
         names = [it for it in self.zip.namelist() if it.partition("/")[2] == "data.pkl"]
-        require(names, lambda: say("It is a zip file, but not one that torch.save wrote."))
+        require(names, phrase("It is a zip file, but not one that torch.save wrote."))
         self.folder = names[0].partition("/")[0]
         claimed = sum(entry.file_size for entry in self.zip.infolist())
         most = min(max(MOST_GROWTH * size, ALWAYS_ALLOWED), MOST_BYTES)
         require(
             claimed <= most,
-            lambda: say(
-                "It has {size} bytes and would unpack to {claimed}, and the limit is {most}.",
-                size=size,
-                claimed=claimed,
-                most=most,
-            ),
+            phrase("It has {size} bytes and would unpack to {claimed}, and the limit is {most}."),
+            size=size,
+            claimed=claimed,
+            most=most,
         )
         require(
             int(self.read("version", 16, otherwise=b"3")) <= NEWEST_VERSION,
-            lambda: say("A later PyTorch wrote it, in a format that tensorlab does not know."),
+            phrase("A later PyTorch wrote it, in a format that tensorlab does not know."),
         )
         self.swapped = self.read("byteorder", 16, otherwise=b"little") != sys.byteorder.encode()
         self.storages: dict[str, Storage] = {}
@@ -109,19 +107,17 @@ class _Archive:
             return otherwise
         require(
             entry.file_size <= most,
-            lambda: say(
-                "Its entry {name} has {size} bytes, and may have at most {most}.",
-                name=name,
-                size=entry.file_size,
-                most=most,
-            ),
+            phrase("Its entry {name} has {size} bytes, and may have at most {most}."),
+            name=name,
+            size=entry.file_size,
+            most=most,
         )
         # Other methods unpack without a limit, and the flags mean encryption or a patch.
         require(
             entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
             and not entry.flag_bits & 0b1100001
             and entry.header_offset >= 0,
-            lambda: say("It was packed again in a way that torch.load does not read."),
+            phrase("It was packed again in a way that torch.load does not read."),
         )
         with self.zip.open(entry) as stream:
             return stream.read(entry.file_size)
@@ -134,9 +130,9 @@ class _Archive:
             data = self.read(f"data/{key}", size * dtype.itemsize)
             require(
                 len(data) == size * dtype.itemsize,
-                lambda: say(
-                    "A storage of {size} slots has only {count} bytes.", size=size, count=len(data)
-                ),
+                phrase("A storage of {size} slots has only {count} bytes."),
+                size=size,
+                count=len(data),
             )
             slots = np.frombuffer(data, dtype.numpy)
             slots = slots.byteswap() if self.swapped else slots.copy()

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import sys
 from collections import Counter, OrderedDict
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -18,16 +17,17 @@ from tensorlab.core.dtypes import Array, DType
 from tensorlab.core.geometry import Geometry
 from tensorlab.core.results import stand_in
 from tensorlab.core.storage import Storage
-from tensorlab.language import say
+from tensorlab.language import phrase, say
 from tensorlab.nn.layers.attention import NonDynamicallyQuantizableLinear
 
 _DTYPES = (*dtypes.ALL, dtypes.bfloat16)
+_NO_SENSE = phrase("Its description of what it holds makes no sense.")
 
 
-def require(condition: object, why: Callable[[], str] | None = None) -> None:
+def require(condition: object, why: str = _NO_SENSE, **values: object) -> None:
     """`load` turns a ValueError into a refusal that names the file."""
     if not condition:
-        raise ValueError(why() if why else say("Its description of what it holds makes no sense."))
+        raise ValueError(say(why, **values))
 
 
 def is_plain_key(key: object, depth: int = 3) -> bool:
@@ -49,11 +49,9 @@ def _tensor(storage: Any, offset: Any, shape: Any, strides: Any, grad: Any, *hoo
     geometry = _geometry(shape, strides, offset)
     require(
         geometry.extent <= len(storage),
-        lambda: say(
-            "A tensor in it reads slot {slot} of a storage of {size}.",
-            slot=geometry.extent - 1,
-            size=len(storage),
-        ),
+        phrase("A tensor in it reads slot {slot} of a storage of {size}."),
+        slot=geometry.extent - 1,
+        size=len(storage),
     )
     tensor: Tensor = Tensor._over(storage, geometry)
     return tensor.requires_grad_(grad)

@@ -36,7 +36,7 @@ def copy_into(
     keys = IncompatibleKeys(missing, [k for k in saved if k not in own])
     shared = [name for name in own if name in saved]
     problems = [
-        f"{kind} key(s) in state_dict: {', '.join(map(_quoted, names))}. "
+        f"{kind} key(s) in state_dict: " + ", ".join(f'"{name}"' for name in names) + ". "
         for kind, names in zip(("Missing", "Unexpected"), keys, strict=True)
         if names and strict
     ]
@@ -49,10 +49,6 @@ def copy_into(
     for name in shared:
         own[name].copy_(saved[name].detach())
     return keys
-
-
-def _quoted(name: str) -> str:
-    return f'"{name}"'
 
 
 def _misfit(name: str, own: Tensor, saved: object) -> str | None:

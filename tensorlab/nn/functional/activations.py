@@ -10,19 +10,21 @@ import tensorlab as torch
 from tensorlab import Tensor, sigmoid, tanh
 from tensorlab.autograd.joint import one_node, overwrite
 from tensorlab.core.dtypes import DType
+from tensorlab.core.results import Out
 from tensorlab.core.rules.promotion import working
 from tensorlab.language import say
+from tensorlab.nn.functional.checks import Flag, is_on
 from tensorlab.ops import refusals
-from tensorlab.ops.defining import composite
-from tensorlab.ops.linalg.returning import with_out
+from tensorlab.ops.defining import composite, into
 
 __all__ = ["sigmoid", "tanh"]
+Formula = Callable[[Tensor], Tensor]
 
 
-def _bend(name: str, formula: Callable[[Tensor], Tensor], input: Tensor, inplace: bool) -> Tensor:
+def _bend(name: str, formula: Formula, input: Tensor, inplace: Flag = False) -> Tensor:
     if name != "Hardtanh":
         refusals.require_floating(name.lower(), input.dtype, NotImplementedError)
-    node = f"{name}Backward{inplace and name in ('LeakyRelu', 'Elu'):d}"
+    node = f"{name}Backward{is_on(inplace) and name in ('LeakyRelu', 'Elu'):d}"
 
     @one_node(node, saves="input")
     def bend(input: Tensor) -> Tensor:
@@ -34,17 +36,17 @@ def _bend(name: str, formula: Callable[[Tensor], Tensor], input: Tensor, inplace
 
 
 @composite
-def relu(input: Tensor, inplace: bool = False) -> Tensor:
+def relu(input: Tensor, inplace: Flag = False) -> Tensor:
     """Replace negative elements with 0. Gives a copy, unless `inplace`.
 
     >>> torch.nn.functional.relu(torch.tensor([-2.0, 3.0]))
     tensor([0., 3.])
     """
-    return input.relu_() if inplace else input.relu()
+    return input.relu_() if is_on(inplace) else input.relu()
 
 
 @composite
-def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = False) -> Tensor:
+def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: Flag = False) -> Tensor:
     """Multiply negative elements by a small slope. Gives a copy, unless `inplace`.
 
     >>> torch.nn.functional.leaky_relu(torch.tensor([-2.0, 3.0]))
@@ -54,7 +56,7 @@ def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = Fals
 
 
 @composite
-def elu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
+def elu(input: Tensor, alpha: float = 1.0, inplace: Flag = False) -> Tensor:
     """Let negative elements level off at `-alpha`. Gives a copy, unless `inplace`.
 
     >>> torch.nn.functional.elu(torch.tensor([-2.0, 3.0]))
@@ -65,7 +67,7 @@ def elu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
 
 @composite
 def hardtanh(
-    input: Tensor, min_val: float = -1.0, max_val: float = 1.0, inplace: bool = False
+    input: Tensor, min_val: float = -1.0, max_val: float = 1.0, inplace: Flag = False
 ) -> Tensor:
     """`clamp`, with no gradient at the bounds themselves. Gives a copy, unless `inplace`.
 
@@ -76,14 +78,13 @@ def hardtanh(
         raise ValueError("min_val cannot be greater than max_val")
 
     def formula(x: Tensor) -> Tensor:
-        return x.where(
-            (x > min_val) & (x < max_val), x.detach().clamp(min_val, max_val).to(x.dtype)
-        )
+        inside = (x > min_val) & (x < max_val)
+        return x.where(inside, x.detach().clamp(min_val, max_val).to(x.dtype))
 
     return _bend("Hardtanh", formula, input, inplace)
 
 
-def relu6(input: Tensor, inplace: bool = False) -> Tensor:
+def relu6(input: Tensor, inplace: Flag = False) -> Tensor:
     """`relu` that stops at 6. Gives a copy, unless `inplace`.
 
     >>> torch.nn.functional.relu6(torch.tensor([-2.0, 9.0]))
@@ -93,7 +94,7 @@ def relu6(input: Tensor, inplace: bool = False) -> Tensor:
 
 
 @composite
-def silu(input: Tensor, inplace: bool = False) -> Tensor:
+def silu(input: Tensor, inplace: Flag = False) -> Tensor:
     """`x * sigmoid(x)`. Gives a copy, unless `inplace`.
 
     >>> torch.nn.functional.silu(torch.tensor([-2.0, 3.0]))
@@ -102,9 +103,8 @@ def silu(input: Tensor, inplace: bool = False) -> Tensor:
     return _bend("Silu", lambda x: x * x.sigmoid(), input, inplace)
 
 
-@with_out
 @composite
-def gelu(input: Tensor, approximate: str = "none") -> Tensor:
+def gelu(input: Tensor, approximate: str = "none", *, out: Out = None) -> Tensor:
     """Each element times the share of the bell curve that lies below it. Gives a copy.
 
     >>> torch.nn.functional.gelu(torch.tensor([-2.0, 3.0]))
@@ -112,21 +112,19 @@ def gelu(input: Tensor, approximate: str = "none") -> Tensor:
     """
     if approximate not in ("none", "tanh"):
         raise RuntimeError("approximate argument must be either none or tanh.")
-    share = _share_below if approximate == "none" else _nearly_share_below
-    return _bend("Gelu", lambda x: x * share(x), input, inplace=False)
+
+    def formula(x: Tensor) -> Tensor:
+        if approximate == "none":
+            return x * ((1 + torch.erf(x / math.sqrt(2))) / 2)
+        return x * ((1 + tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x * x * x))) / 2)
+
+    return into(out, _bend("Gelu", formula, input), "gelu")
 
 
-def _share_below(x: Tensor) -> Tensor:
-    return (1 + torch.erf(x / math.sqrt(2))) / 2
-
-
-def _nearly_share_below(x: Tensor) -> Tensor:
-    return (1 + tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x * x * x))) / 2
-
-
-@with_out
 @composite
-def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tensor:
+def softplus(
+    input: Tensor, beta: float = 1.0, threshold: float = 20.0, *, out: Out = None
+) -> Tensor:
     """`log(1 + exp(x))`, a smooth `relu`. Gives a copy.
 
     >>> torch.nn.functional.softplus(torch.tensor([-2.0, 3.0]))
@@ -136,18 +134,18 @@ def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tenso
     def formula(x: Tensor) -> Tensor:
         return x.where(x * beta > threshold, torch.logaddexp(x * beta, x.new_zeros(())) / beta)
 
-    return _bend("Softplus", formula, input, inplace=False)
+    return into(out, _bend("Softplus", formula, input), "softplus")
 
 
-@with_out
 @composite
-def logsigmoid(input: Tensor) -> Tensor:
+def logsigmoid(input: Tensor, *, out: Out = None) -> Tensor:
     """`log(sigmoid(x))`, without rounding a small sigmoid to 0. Gives a copy.
 
     >>> torch.nn.functional.logsigmoid(torch.tensor([-200.0, 0.0]))
     tensor([-200.0000,   -0.6931])
     """
-    return _bend("LogSigmoid", lambda x: -torch.logaddexp(-x, x.new_zeros(())), input, False)
+    result = _bend("LogSigmoid", lambda x: -torch.logaddexp(-x, x.new_zeros(())), input)
+    return into(out, result, "logsigmoid")
 
 
 @composite

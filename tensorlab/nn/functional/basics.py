@@ -7,21 +7,22 @@ from collections.abc import Sequence
 import tensorlab as torch
 from tensorlab import Tensor
 from tensorlab.autograd.joint import one_node
-from tensorlab.language import say
+from tensorlab.core.results import Out
 from tensorlab.nn.functional import checks
-from tensorlab.ops.defining import composite
-from tensorlab.ops.linalg.returning import with_out
+from tensorlab.nn.functional.checks import Flag
+from tensorlab.ops.defining import composite, into
 
 
-@with_out
 @composite
-def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None, *, out: Out = None) -> Tensor:
     """`input @ weight.T + bias`: (..., in) and (out, in) give (..., out). Gives a copy.
 
     >>> torch.nn.functional.linear(torch.ones(1, 3), torch.ones(2, 3), torch.tensor([10.0, 20.0]))
     tensor([[13., 23.]])
     """
     checks.linear(input, weight, bias)
+    if out is not None:
+        return into(out, linear(input, weight, bias), "linear")
     if bias is None:
         return input @ weight.t()
     if input.ndim == weight.ndim == 2:
@@ -51,7 +52,8 @@ def embedding(
     tensor([[4., 5.],
             [0., 1.]])
     """
-    checks.embedding(input, weight, padding_idx, sparse)
+    checks.embedding(input, weight, sparse)
+    padding_idx = checks.padding_row(padding_idx, len(weight))
     picks = input.reshape(-1)
     if max_norm is not None:
         picked = weight.detach()[picks]
@@ -61,7 +63,7 @@ def embedding(
     if scale_grad_by_freq:
         rows = rows.detach() + (rows - rows.detach()) / picks.bincount()[picks, None]
     if padding_idx is not None:
-        rows = rows.where(picks[:, None] != padding_idx % len(weight), rows.detach())
+        rows = rows.where(picks[:, None] != padding_idx, rows.detach())
     return rows.view(*input.shape, weight.size(1))
 
 
@@ -79,7 +81,7 @@ def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
 
 
 @composite
-def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
+def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: Flag = False) -> Tensor:
     """Zero each element with chance `p`, and scale the others up to keep the mean. Gives a copy.
 
     When not `training`, it gives the tensor itself.
@@ -93,7 +95,7 @@ def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool 
 
 @composite
 def dropout2d(
-    input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False
+    input: Tensor, p: float = 0.5, training: bool = True, inplace: Flag = False
 ) -> Tensor:
     """`dropout` of whole channels of (batch, channels, height, width). Gives a copy.
 
@@ -101,13 +103,16 @@ def dropout2d(
     >>> torch.nn.functional.dropout2d(torch.ones(1, 3, 1, 2)).flatten()
     tensor([0., 0., 0., 0., 2., 2.])
     """
+    if training and p and input.ndim < 2:
+        raise RuntimeError("Feature dropout requires at least 2 dimensions in the input")
     return _dropped(input, (*input.shape[:2], *[1] * (input.ndim - 2)), p, training, inplace)
 
 
 def _dropped(
-    input: Tensor, shape: Sequence[int] | None, p: float, training: bool, inplace: bool
+    input: Tensor, shape: Sequence[int] | None, p: float, training: bool, inplace: Flag
 ) -> Tensor:
-    check_chance(p)
+    checks.chance(p)
+    inplace = checks.is_on(inplace)
     if not training or p == 0:
         return input
     mask: Tensor | float = 0.0
@@ -115,11 +120,3 @@ def _dropped(
         like = input if shape is None else input.new_empty(shape)
         mask = (torch.rand_like(like, dtype=torch.float64) < 1 - p).to(input.dtype).div_(1 - p)
     return input.mul_(mask) if inplace else input * mask
-
-
-def check_chance(p: float) -> None:
-    if not 0 <= p <= 1:
-        raise ValueError(
-            f"dropout probability has to be between 0 and 1, but got {p}. "
-            + say("It is the chance that an element is zeroed: for a fifth, write 0.2.")
-        )

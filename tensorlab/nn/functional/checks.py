@@ -11,13 +11,17 @@ from tensorlab import Tensor
 from tensorlab.core import reasons
 from tensorlab.core.arguments import integers, sequence
 from tensorlab.core.rules.promotion import working
-from tensorlab.language import say
+from tensorlab.language import phrase, say
 from tensorlab.ops import refusals
 
 if TYPE_CHECKING:
     from tensorlab.nn.functional.convolution import Slide
 
-_C_TYPES = {"Byte": "unsigned char", "Long": "long int", "Half": "c10::Half"}
+Flag = object  # PyTorch asks only whether it is true, so even nn.ReLU(128) works
+_C_TYPES = {torch.uint8: "unsigned char", torch.int64: "long int", torch.float16: "c10::Half"}
+_TOO_SMALL = phrase(
+    "The window does not fit even once. Pad the input, or shrink it less beforehand."
+)
 
 
 def first_outside(values: Tensor, least: float, most: float) -> Any:
@@ -90,16 +94,16 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None) -> None:
         given, wanted = input.dtype.c_name, weight.dtype.c_name
         opening = f"mat1 and mat2 must have the same dtype, but got {given} and {wanted}"
         if bias is None:
-            types = f"{_c_type(given)} != {_c_type(wanted)}"
+            types = f"{_c_type(input)} != {_c_type(weight)}"
             opening = f"expected m1 and m2 to have the same dtype, but got: {types}"
         raise _other_dtype(opening, input, weight)
 
 
-def _c_type(name: str) -> str:
-    return _C_TYPES.get(name, name.lower())
+def _c_type(tensor: Tensor) -> str:
+    return _C_TYPES.get(tensor.dtype, tensor.dtype.c_name.lower())
 
 
-def embedding(input: Tensor, weight: Tensor, padding_idx: int | None, sparse: bool) -> None:
+def embedding(input: Tensor, weight: Tensor, sparse: bool) -> None:
     if sparse and weight.requires_grad:
         raise NotImplementedError(
             say("tensorlab leaves out sparse tensors and gradients. Use sparse=False.")
@@ -121,8 +125,32 @@ def embedding(input: Tensor, weight: Tensor, padding_idx: int | None, sparse: bo
                 row=stray,
             )
         )
-    if padding_idx is not None and not -len(weight) <= padding_idx < len(weight):
+
+
+def padding_row(padding_idx: int | None, rows: int) -> int | None:
+    """The index, counted from the start of the table."""
+    if padding_idx is not None and not -rows <= padding_idx < rows:
         raise AssertionError("Padding_idx must be within num_embeddings")
+    return None if padding_idx is None else padding_idx % rows
+
+
+def chance(p: float) -> None:
+    if not 0 <= p <= 1:
+        raise ValueError(
+            f"dropout probability has to be between 0 and 1, but got {p}. "
+            + say("It is the chance that an element is zeroed: for a fifth, write 0.2.")
+        )
+
+
+def is_on(inplace: Flag) -> bool:
+    if isinstance(inplace, Tensor) and inplace.numel() > 1:
+        raise RuntimeError(
+            "Boolean value of Tensor with more than one value is ambiguous. "
+            + say(
+                "A tensor was given as inplace. First make the layer, then call it: nn.ReLU()(x)."
+            )
+        )
+    return bool(inplace)
 
 
 def classes(tensor: Tensor, count: int) -> None:
@@ -174,12 +202,11 @@ def kernels(input: Tensor, weight: Tensor, bias: Tensor | None, groups: int) -> 
             RuntimeError,
             f"Input type ({input.type()}) and weight type ({weight.type()}) should be the same.",
         )
-    ours = input.dtype.c_name
     if bias is not None and bias.dtype is not input.dtype:
-        types = f"Input type ({_c_type(ours)}) and bias type ({_c_type(bias.dtype.c_name)})"
+        types = f"Input type ({_c_type(input)}) and bias type ({_c_type(bias)})"
         raise _other_dtype(f"{types} should be the same", input, bias)
     if weight.dtype is not input.dtype:
-        opening = f"expected scalar type {ours} but found {weight.dtype.c_name}"
+        opening = f"expected scalar type {input.dtype.c_name} but found {weight.dtype.c_name}"
         raise _other_dtype(opening, input, weight)
 
 
@@ -190,17 +217,13 @@ def named_padding(padding: str, steps: Sequence[int]) -> None:
         raise RuntimeError("padding='same' is not supported for strided convolutions")
 
 
-def _too_small() -> str:
-    return say("The window does not fit even once. Pad the input, or shrink it less beforehand.")
-
-
 def kernel_fits(input: Tensor, moves: Sequence[Slide]) -> None:
     sizes = [it.before + n + it.after for it, n in zip(moves, input.shape[2:], strict=True)]
     if any(slide.span > size for slide, size in zip(moves, sizes, strict=True)):
         raise RuntimeError(
             f"Calculated padded input size per channel: ({' x '.join(map(str, sizes))}). Kernel "
             f"size: ({' x '.join(str(slide.span) for slide in moves)}). Kernel size can't be "
-            f"greater than actual input size. {_too_small()}"
+            f"greater than actual input size. {say(_TOO_SMALL)}"
         )
 
 
@@ -217,7 +240,7 @@ def pool_fits(input: Tensor, moves: Sequence[Slide]) -> None:
         old, new = ("x".join(map(str, (channels, *it))) for it in (sizes, places))
         raise RuntimeError(
             f"Given input size: ({old}). Calculated output size: ({new}). Output size is too "
-            f"small. {_too_small()}"
+            f"small. {say(_TOO_SMALL)}"
         )
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -122,20 +123,13 @@ def _convolve(
 
 
 def _convolution(
-    dims: int,
-    input: Tensor,
-    weight: Tensor,
-    bias: Tensor | None,
-    stride: Sizes,
-    padding: Sizes | str,
-    dilation: Sizes,
-    groups: int,
+    dims: int, input: Tensor, weight: Tensor, bias: Tensor | None, groups: int, *sliding: Any
 ) -> Tensor:
     opening = f"Expected {dims + 1}D (unbatched) or {dims + 2}D (batched) input to conv{dims}d"
     checks.images(opening, input, dims)
     batch = input if input.ndim == dims + 2 else input.unsqueeze(0)
     checks.kernels(batch, weight, bias, groups)
-    moves = slides(dims, weight.shape[2:], stride, padding, dilation)
+    moves = slides(dims, weight.shape[2:], *sliding)
     checks.kernel_fits(batch, moves)
     result = _convolve(batch, weight, bias, moves, groups)
     return result if batch is input else result.squeeze(0)
@@ -157,7 +151,7 @@ def conv1d(
     >>> torch.nn.functional.conv1d(signal, kernel)
     tensor([[[3., 5.]]])
     """
-    return _convolution(1, input, weight, bias, stride, padding, dilation, groups)
+    return _convolution(1, input, weight, bias, groups, stride, padding, dilation)
 
 
 @composite
@@ -176,7 +170,7 @@ def conv2d(
     tensor([[[[ 8., 12.],
               [20., 24.]]]])
     """
-    return _convolution(2, input, weight, bias, stride, padding, dilation, groups)
+    return _convolution(2, input, weight, bias, groups, stride, padding, dilation)
 
 
 @one_node("Im2ColBackward0")

@@ -15,6 +15,7 @@ from tensorlab.core.dtypes import Array
 from tensorlab.nn.functional import target_checks
 from tensorlab.nn.functional.activations import logsigmoid
 from tensorlab.nn.functional.checks import first_outside
+from tensorlab.ops import refusals
 from tensorlab.ops.defining import composite, operation
 from tensorlab.ops.elementwise import transcendental
 
@@ -62,9 +63,8 @@ def huber_loss(
     if delta <= 0:
         raise RuntimeError("huber_loss does not support non-positive values for delta.")
     sizes = target_checks.differences(input, target).abs()
-    return _reduced(
-        torch.where(sizes < delta, sizes**2 / 2, delta * (sizes - delta / 2)), reduction
-    )
+    losses = torch.where(sizes < delta, sizes**2 / 2, delta * (sizes - delta / 2))
+    return _reduced(losses, reduction)
 
 
 @one_node("SmoothL1LossBackward0", saves="input target")
@@ -150,7 +150,7 @@ def cross_entropy(
     dim = _class_dim(input)
     logs, classes = input.log_softmax(dim), input.size(dim)
     if target.shape == input.shape:
-        target_checks.probabilities(target, weight, classes)
+        target_checks.probabilities(target, weight, classes, ignore_index)
         wanted = target * (1 - label_smoothing) + label_smoothing / classes
         return _against(_weighted(logs, weight), wanted, reduction)
     loss = nll_loss(logs, target, weight, ignore_index=ignore_index, reduction=reduction)
@@ -238,6 +238,8 @@ def kl_div(
     >>> torch.nn.functional.kl_div(p.log(), p, reduction="batchmean")
     tensor(0.)
     """
+    for tensor in (input, target):
+        refusals.require_floating("kl_div", tensor.dtype)
     if log_target:
         losses = target.exp() * (target - input)
     else:

@@ -8,15 +8,11 @@ import tensorlab as torch
 from tensorlab import Tensor
 from tensorlab.autograd.joint import one_node
 from tensorlab.core.arguments import Dims
+from tensorlab.core.results import Out
 from tensorlab.core.rules.promotion import working
 from tensorlab.nn.functional import checks
 from tensorlab.nn.functional.convolution import laid_out_like
-from tensorlab.ops.defining import composite
-from tensorlab.ops.linalg.returning import with_out
-
-
-def _standardized(input: Tensor, mean: Tensor, variance: Tensor, eps: float) -> Tensor:
-    return (input - mean) * (variance + eps).rsqrt()
+from tensorlab.ops.defining import composite, into
 
 
 def _moments(input: Tensor, dims: Sequence[int]) -> tuple[Tensor, Tensor]:
@@ -25,9 +21,12 @@ def _moments(input: Tensor, dims: Sequence[int]) -> tuple[Tensor, Tensor]:
     return mean, (centred * centred).mean(dims, keepdim=True)
 
 
-def _rescaled(input: Tensor, weight: Tensor | None, bias: Tensor | None) -> Tensor:
-    scaled = input if weight is None else input * weight
-    return scaled if bias is None else scaled + bias
+def _standardized(
+    centred: Tensor, variance: Tensor, weight: Tensor | None, bias: Tensor | None, eps: float
+) -> Tensor:
+    result = centred * (variance + eps).rsqrt()
+    result = result if weight is None else result * weight
+    return result if bias is None else result + bias
 
 
 @one_node("NativeLayerNormBackward0", saves="input weight")
@@ -48,7 +47,7 @@ def layer_norm(
     checks.last_sizes(input, normalized_shape, weight, bias)
     precise = input.to(working(input.dtype))
     mean, variance = _moments(precise, tuple(range(-len(normalized_shape), 0)))
-    result = _rescaled(_standardized(precise, mean, variance, eps), weight, bias)
+    result = _standardized(precise - mean, variance, weight, bias, eps)
     return result.to(input.dtype).contiguous()
 
 
@@ -96,19 +95,20 @@ def batch_norm(
             with torch.no_grad():
                 kept_mean.lerp_(mean[0].to(kept_mean.dtype), momentum)
                 kept_var.lerp_(variance[0].to(kept_var.dtype) * (count / (count - 1)), momentum)
-    result = _rescaled(_standardized(precise, mean, variance, eps), weight, bias)
+    result = _standardized(precise - mean, variance, weight, bias, eps)
     return laid_out_like(result.to(input.dtype), input)
 
 
-@with_out
 @composite
-def normalize(input: Tensor, p: float = 2.0, dim: Dims = 1, eps: float = 1e-12) -> Tensor:
+def normalize(
+    input: Tensor, p: float = 2.0, dim: Dims = 1, eps: float = 1e-12, out: Out = None
+) -> Tensor:
     """Divide each vector along `dim` by its length. Gives a copy.
 
     >>> torch.nn.functional.normalize(torch.tensor([[3.0, 4.0]]))
     tensor([[0.6000, 0.8000]])
     """
-    return input / input.norm(p, dim, keepdim=True).clamp(min=eps)
+    return into(out, input / input.norm(p, dim, keepdim=True).clamp(min=eps), "normalize")
 
 
 @composite

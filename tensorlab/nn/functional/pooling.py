@@ -11,27 +11,20 @@ import tensorlab as torch
 from tensorlab import Tensor
 from tensorlab.autograd.joint import one_node
 from tensorlab.core.arguments import Sizes
+from tensorlab.core.results import Out
 from tensorlab.nn.functional import checks
+from tensorlab.nn.functional.checks import Flag
 from tensorlab.nn.functional.convolution import Slide, columns, laid_out_like, padded, slides
-from tensorlab.ops.defining import composite
-from tensorlab.ops.linalg.returning import with_out
+from tensorlab.ops.defining import composite, into
 
 OutputSize = int | Sequence[int | None]
 
 
 def _planned(
-    dims: int,
-    input: Tensor,
-    kernel_size: Sizes,
-    stride: Sizes | None,
-    padding: Sizes,
-    dilation: Sizes,
-    ceil_mode: bool,
+    dims: int, input: Tensor, ceil_mode: bool, size: Sizes, stride: Sizes | None, *spacing: Sizes
 ) -> list[Slide]:
     checks.images(f"non-empty {dims + 1}D or {dims + 2}D (batch mode) tensor expected", input, dims)
-    moves = slides(
-        dims, kernel_size, kernel_size if stride in (None, (), []) else stride, padding, dilation
-    )
+    moves = slides(dims, size, size if stride in (None, (), []) else stride, *spacing)
     if ceil_mode:
         moves = list(map(_overhanging, moves, input.shape[-dims:]))
     checks.pool_fits(input, moves)
@@ -86,13 +79,6 @@ def _mean(input: Tensor, moves: Sequence[Slide], count_pad: bool, divisor: int |
     return _shaped((_contents(input, moves, 0).sum(1) / counts).to(input.dtype), input, moves)
 
 
-def _in_one_row(
-    pool: Callable[..., Tensor], input: Tensor, moves: list[Slide], *more: Any
-) -> Tensor:
-    """A signal is an image of one row."""
-    return pool(input.unsqueeze(-2), [Slide(1), *moves], *more).squeeze(-2)
-
-
 @composite
 def max_pool1d(
     input: Tensor,
@@ -101,15 +87,15 @@ def max_pool1d(
     padding: Sizes = 0,
     dilation: Sizes = 1,
     ceil_mode: bool = False,
-    return_indices: bool = False,
+    return_indices: Flag = False,
 ) -> Any:
     """The largest element of each window along the last dimension. Gives a copy.
 
     >>> torch.nn.functional.max_pool1d(torch.tensor([[1.0, 5.0, 3.0, 2.0]]), 2)
     tensor([[5., 3.]])
     """
-    moves = _planned(1, input, kernel_size, stride, padding, dilation, ceil_mode)
-    values = _in_one_row(_largest, input, moves)
+    moves = _planned(1, input, ceil_mode, kernel_size, stride, padding, dilation)
+    values = _largest(input.unsqueeze(-2), [Slide(1), *moves]).squeeze(-2)  # an image of one row
     return (values, _where_largest(input, moves)) if return_indices else values
 
 
@@ -121,14 +107,14 @@ def max_pool2d(
     padding: Sizes = 0,
     dilation: Sizes = 1,
     ceil_mode: bool = False,
-    return_indices: bool = False,
+    return_indices: Flag = False,
 ) -> Any:
     """The largest element of each window. Windows do not overlap, unless asked. Gives a copy.
 
     >>> torch.nn.functional.max_pool2d(torch.arange(8.0).view(1, 2, 4), 2)
     tensor([[[5., 7.]]])
     """
-    moves = _planned(2, input, kernel_size, stride, padding, dilation, ceil_mode)
+    moves = _planned(2, input, ceil_mode, kernel_size, stride, padding, dilation)
     values = _largest(input, moves)
     return (values, _where_largest(input, moves)) if return_indices else values
 
@@ -147,11 +133,10 @@ def avg_pool1d(
     >>> torch.nn.functional.avg_pool1d(torch.tensor([[1.0, 5.0, 3.0, 1.0]]), 2)
     tensor([[3., 2.]])
     """
-    moves = _planned(1, input, kernel_size, stride, padding, 1, ceil_mode)
-    return _in_one_row(_mean, input, moves, count_include_pad, None)
+    moves = _planned(1, input, ceil_mode, kernel_size, stride, padding, 1)
+    return _mean(input.unsqueeze(-2), [Slide(1), *moves], count_include_pad, None).squeeze(-2)
 
 
-@with_out
 @composite
 def avg_pool2d(
     input: Tensor,
@@ -161,6 +146,8 @@ def avg_pool2d(
     ceil_mode: bool = False,
     count_include_pad: bool = True,
     divisor_override: int | None = None,
+    *,
+    out: Out = None,
 ) -> Tensor:
     """The mean of each window. Windows do not overlap, unless asked. Gives a copy.
 
@@ -169,8 +156,8 @@ def avg_pool2d(
     """
     if divisor_override == 0:
         raise RuntimeError("divisor must be not zero")
-    moves = _planned(2, input, kernel_size, stride, padding, 1, ceil_mode)
-    return _mean(input, moves, count_include_pad, divisor_override)
+    moves = _planned(2, input, ceil_mode, kernel_size, stride, padding, 1)
+    return into(out, _mean(input, moves, count_include_pad, divisor_override), "avg_pool2d")
 
 
 def _in_parts(
@@ -238,7 +225,7 @@ def adaptive_avg_pool2d(input: Tensor, output_size: OutputSize) -> Tensor:
 
 @composite
 def adaptive_max_pool1d(
-    input: Tensor, output_size: OutputSize, return_indices: bool = False
+    input: Tensor, output_size: OutputSize, return_indices: Flag = False
 ) -> Any:
     """`max_pool1d` with whatever windows give `output_size`. Gives a copy.
 
@@ -252,7 +239,7 @@ def adaptive_max_pool1d(
 
 @composite
 def adaptive_max_pool2d(
-    input: Tensor, output_size: OutputSize, return_indices: bool = False
+    input: Tensor, output_size: OutputSize, return_indices: Flag = False
 ) -> Any:
     """`max_pool2d` with whatever windows give `output_size`. Gives a copy.
 

@@ -78,9 +78,8 @@ def _resampled(
             for near in (old.floor() + step for step in neighbours)
         ]
         blend = sum(terms[1:], terms[0])
-        input = (blend.round().clamp(0, 255) if input.dtype is torch.uint8 else blend).to(
-            input.dtype
-        )
+        blend = blend.round().clamp(0, 255) if input.dtype is torch.uint8 else blend
+        input = blend.to(input.dtype)
     return input
 
 

@@ -6,9 +6,12 @@ import warnings
 
 import tensorlab as torch
 from tensorlab import Tensor
-from tensorlab.language import say
+from tensorlab.language import phrase, say
 from tensorlab.nn.functional.checks import first_outside
 from tensorlab.ops import refusals
+
+_ONE_FOR_EACH = phrase("Each prediction needs one target. Use .squeeze() or .unsqueeze().")
+_AS_FLOATS = phrase("The targets must be floats like the predictions. Convert them with .float().")
 
 
 def differences(input: Tensor, target: Tensor) -> Tensor:
@@ -90,7 +93,7 @@ def within(classes: Tensor, last: int) -> None:
         )
 
 
-def probabilities(target: Tensor, weight: Tensor | None, classes: int) -> None:
+def probabilities(target: Tensor, weight: Tensor | None, classes: int, ignored: int) -> None:
     if not target.is_floating_point():
         raise RuntimeError(
             "Expected floating point type for target with class probabilities, got "
@@ -100,23 +103,18 @@ def probabilities(target: Tensor, weight: Tensor | None, classes: int) -> None:
                 "each class instead, or convert with .float()."
             )
         )
+    if ignored >= 0:
+        raise RuntimeError("ignore_index is not supported for floating point target")
     _class_weights(weight, classes)
-
-
-def _one_for_each() -> str:
-    return say("Each prediction needs one target. Use .squeeze() or .unsqueeze().")
-
-
-def _as_floats() -> str:
-    return say("The targets must be floats like the predictions. Convert them with .float().")
 
 
 def chances(input: Tensor, target: Tensor) -> None:
     if input.shape != target.shape:
-        raise ValueError(f"{_different_sizes(input, target)} is deprecated. {_one_for_each()}")
+        raise ValueError(f"{_different_sizes(input, target)} is deprecated. {say(_ONE_FOR_EACH)}")
     if input.dtype is not target.dtype:
         raise RuntimeError(
-            f"Found dtype {target.dtype.c_name} but expected {input.dtype.c_name}. {_as_floats()}"
+            f"Found dtype {target.dtype.c_name} but expected {input.dtype.c_name}. "
+            + say(_AS_FLOATS)
         )
     if (stray := first_outside(input, 0, 1)) is not None:
         raise RuntimeError(
@@ -131,10 +129,10 @@ def answers(input: Tensor, target: Tensor) -> None:
     if input.shape != target.shape:
         raise ValueError(
             f"Target size ({target.shape}) must be the same as input size ({input.shape}). "
-            + _one_for_each()
+            + say(_ONE_FOR_EACH)
         )
     if not target.is_floating_point():
         raise RuntimeError(
             f"result type {input.dtype.c_name} can't be cast to the desired output type "
-            f"{target.dtype.c_name}. {_as_floats()}"
+            f"{target.dtype.c_name}. {say(_AS_FLOATS)}"
         )

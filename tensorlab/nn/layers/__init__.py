@@ -10,12 +10,17 @@ from tensorlab.nn.module import Module
 from tensorlab.nn.parameter import Parameter
 
 Class = TypeVar("Class", bound=type)
+_BUFFERS = ("weight", "pos_weight")  # settings that are tensors, and so move with the module
 
 
 @dataclass_transform(eq_default=False)
 def settings(layer: Class) -> Class:
     """Write the `__init__` of a `Layer` from the settings that it lists."""
-    return dataclasses.dataclass(layer, eq=False, repr=False)  # type: ignore[return-value]
+    dataclasses.dataclass(layer, eq=False, repr=False)
+    for name in _BUFFERS:
+        if name in vars(layer):  # a default that stayed on the class would hide the buffer
+            delattr(layer, name)
+    return layer
 
 
 @settings
@@ -24,15 +29,19 @@ class Layer(Module):
 
     def __post_init__(self) -> None:
         super().__init__()
-        if isinstance(vars(self).get("inplace"), int):  # PyTorch takes even nn.ReLU(128)
-            self.inplace: bool = bool(self.inplace)
+        for name in _BUFFERS:
+            if name in vars(self):
+                self.register_buffer(name, vars(self).pop(name))
 
-    def _settings(self, *names: str) -> str:
-        return ", ".join(f"{name}={getattr(self, name)}" for name in names)
+    def _settings(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
 
     def extra_repr(self) -> str:
-        names = [field.name for field in dataclasses.fields(self)]
-        return self._settings(*(name for name in names if name != "inplace" or self.inplace))
+        shown = self._settings()
+        shown.pop("return_indices", None)
+        if shown.pop("inplace", False):
+            shown["inplace"] = True
+        return ", ".join(f"{name}={value}" for name, value in shown.items())
 
 
 def unwritten(*shape: int, device: Any, dtype: Any) -> Parameter:

@@ -9,21 +9,29 @@ from typing import Any
 from tensorlab import Tensor
 from tensorlab.nn import functional as F
 from tensorlab.nn import init
-from tensorlab.nn.functional.basics import check_chance
+from tensorlab.nn.functional import checks
 from tensorlab.nn.layers import Layer, settings, unwritten
 from tensorlab.nn.module import Module
 from tensorlab.nn.parameter import Parameter
 
 
-def draw_weights(weight: Tensor, bias: Tensor | None) -> None:
-    """PyTorch's first values: spread evenly within `1 / sqrt(inputs for each output)` of 0."""
-    bound = 1 / math.sqrt(weight.shape[1:].numel() or math.inf)
-    init.uniform_(weight, -bound, bound)
-    if bias is not None:
-        init.uniform_(bias, -bound, bound)
+class Weighted(Module):
+    """A weight with one row for each output, and perhaps a bias for each."""
+
+    def _make_weights(self, shape: Sequence[int], bias: bool, **options: Any) -> None:
+        self.weight = unwritten(*shape, **options)
+        self.register_parameter("bias", unwritten(shape[0], **options) if bias else None)
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        """PyTorch's first values: spread evenly within `1 / sqrt(inputs for each output)` of 0."""
+        bound = 1 / math.sqrt(self.weight.shape[1:].numel() or math.inf)
+        init.uniform_(self.weight, -bound, bound)
+        if self.bias is not None:
+            init.uniform_(self.bias, -bound, bound)
 
 
-class Linear(Module):
+class Linear(Weighted):
     """`x @ weight.T + bias`. The weight has one row for each output.
 
     >>> layer = torch.nn.Linear(3, 2)
@@ -41,14 +49,7 @@ class Linear(Module):
     ) -> None:
         super().__init__()
         self.in_features, self.out_features = in_features, out_features
-        self.weight = unwritten(out_features, in_features, device=device, dtype=dtype)
-        self.register_parameter(
-            "bias", unwritten(out_features, device=device, dtype=dtype) if bias else None
-        )
-        self.reset_parameters()
-
-    def reset_parameters(self) -> None:
-        draw_weights(self.weight, self.bias)
+        self._make_weights((out_features, in_features), bias, device=device, dtype=dtype)
 
     def forward(self, input: Tensor) -> Tensor:
         return F.linear(input, self.weight, self.bias)
@@ -78,11 +79,9 @@ class Embedding(Module):
         dtype: Any = None,
     ) -> None:
         super().__init__()
-        if padding_idx is not None and not -num_embeddings <= padding_idx < num_embeddings:
-            raise AssertionError("Padding_idx must be within num_embeddings")
         self.num_embeddings, self.embedding_dim = num_embeddings, embedding_dim
         self.max_norm, self.sparse = max_norm, sparse
-        self.padding_idx = None if padding_idx is None else padding_idx % num_embeddings
+        self.padding_idx = checks.padding_row(padding_idx, num_embeddings)
         if _weight is None:
             self.weight = unwritten(num_embeddings, embedding_dim, device=device, dtype=dtype)
             self.reset_parameters()
@@ -107,6 +106,7 @@ class Embedding(Module):
 
     def extra_repr(self) -> str:
         named = {"padding_idx": self.padding_idx, "max_norm": self.max_norm}
+        named["sparse"] = self.sparse or None
         shown = "".join(f", {name}={it}" for name, it in named.items() if it is not None)
         return f"{self.num_embeddings}, {self.embedding_dim}{shown}"
 
@@ -150,10 +150,10 @@ class _Dropout(Layer):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_chance(self.p)
+        checks.chance(self.p)
 
     def extra_repr(self) -> str:
-        return self._settings("p", "inplace")
+        return f"p={self.p}, inplace={self.inplace}"
 
 
 class Dropout(_Dropout):

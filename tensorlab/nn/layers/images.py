@@ -6,17 +6,16 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from tensorlab import Tensor
-from tensorlab.core.arguments import Sizes
+from tensorlab.core.arguments import Sizes, integers
 from tensorlab.nn import functional as F
 from tensorlab.nn.functional.checks import per_dimension
 from tensorlab.nn.functional.convolution import margins, slides
 from tensorlab.nn.functional.pooling import OutputSize
-from tensorlab.nn.layers import Layer, settings, unwritten
-from tensorlab.nn.layers.basics import draw_weights
-from tensorlab.nn.module import Module
+from tensorlab.nn.layers import Layer, settings
+from tensorlab.nn.layers.basics import Weighted
 
 
-class _Convolution(Module):
+class _Convolution(Weighted):
     dims: ClassVar[int]
 
     def __init__(
@@ -43,11 +42,7 @@ class _Convolution(Module):
         self.padding = padding if named else per_dimension("padding", padding, self.dims, least=0)
         self._check_settings()
         shape = (out_channels, in_channels // groups, *self.kernel_size)
-        self.weight = unwritten(*shape, device=device, dtype=dtype)
-        self.register_parameter(
-            "bias", unwritten(out_channels, device=device, dtype=dtype) if bias else None
-        )
-        self.reset_parameters()
+        self._make_weights(shape, bias, device=device, dtype=dtype)
 
     def _check_settings(self) -> None:
         for name in ("in_channels", "out_channels"):
@@ -64,9 +59,6 @@ class _Convolution(Module):
         return margins(
             slides(self.dims, self.kernel_size, self.stride, self.padding, self.dilation)
         )
-
-    def reset_parameters(self) -> None:
-        draw_weights(self.weight, self.bias)
 
     def forward(self, input: Tensor) -> Tensor:
         padding, convolve = self.padding, F.conv1d if self.dims == 1 else F.conv2d
@@ -114,13 +106,10 @@ class _Pool(Layer):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.stride = self.stride or self.kernel_size
+        self.stride = self.kernel_size if self.stride is None else self.stride
 
     def _window(self) -> tuple[Sizes, Sizes | None, Sizes]:
         return self.kernel_size, self.stride, self.padding
-
-    def extra_repr(self) -> str:
-        return self._settings("kernel_size", "stride", "padding")
 
 
 @settings
@@ -128,9 +117,6 @@ class _MaxPool(_Pool):
     dilation: Sizes = 1
     return_indices: bool = False
     ceil_mode: bool = False
-
-    def extra_repr(self) -> str:
-        return f"{super().extra_repr()}, {self._settings('dilation', 'ceil_mode')}"
 
 
 class MaxPool1d(_MaxPool):
@@ -152,27 +138,31 @@ class MaxPool2d(_MaxPool):
 
 
 @settings
-class AvgPool1d(_Pool):
-    """The mean of each window along the last dimension."""
-
+class _AvgPool(_Pool):
     ceil_mode: bool = False
     count_include_pad: bool = True
+
+    def extra_repr(self) -> str:
+        return f"kernel_size={self.kernel_size}, stride={self.stride}, padding={self.padding}"
+
+
+@settings
+class AvgPool1d(_AvgPool):
+    """The mean of each window along the last dimension."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         for name in ("kernel_size", "stride", "padding"):
-            setattr(self, name, per_dimension(name, getattr(self, name), 1, least=0))
+            setattr(self, name, integers(getattr(self, name)))
 
     def forward(self, input: Tensor) -> Tensor:
         return F.avg_pool1d(input, *self._window(), self.ceil_mode, self.count_include_pad)
 
 
 @settings
-class AvgPool2d(_Pool):
+class AvgPool2d(_AvgPool):
     """The mean of each window: `AvgPool2d(2)` halves the height and the width."""
 
-    ceil_mode: bool = False
-    count_include_pad: bool = True
     divisor_override: int | None = None
 
     def forward(self, input: Tensor) -> Tensor:
@@ -189,9 +179,6 @@ class _AdaptivePool(Layer):
 @settings
 class _AdaptiveMaxPool(_AdaptivePool):
     return_indices: bool = False
-
-    def extra_repr(self) -> str:
-        return f"output_size={self.output_size}"
 
 
 class AdaptiveAvgPool1d(_AdaptivePool):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Callable
 from dataclasses import KW_ONLY
 from typing import Any, ClassVar
@@ -22,11 +21,8 @@ class _Loss(Layer):
     reduction: str = "mean"
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
-        if (
-            len(args) > 1
-            and all(isinstance(it, Tensor) for it in args)
-            and cls.forward is _Loss.forward
-        ):
+        is_called = len(args) > 1 and all(isinstance(it, Tensor) for it in args)
+        if is_called and cls.forward is _Loss.forward:
             raise RuntimeError(
                 "Boolean value of Tensor with more than one value is ambiguous. "
                 + say(
@@ -36,23 +32,11 @@ class _Loss(Layer):
             )
         return super().__new__(cls)
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        for name in ("weight", "pos_weight"):  # as buffers, they move with the module
-            if name in vars(self):
-                self.register_buffer(name, vars(self).pop(name))
-
     def forward(self, input: Tensor, target: Tensor) -> Tensor:
-        options = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
-        return type(self).function(input, target, **options)
+        return type(self).function(input, target, **self._settings())
 
     def extra_repr(self) -> str:
         return ""
-
-
-def _no_tensor() -> Any:
-    """A default of None that leaves no attribute on the class to hide the buffer."""
-    return dataclasses.field(default_factory=lambda: None)
 
 
 @settings
@@ -92,7 +76,7 @@ class NLLLoss(_Loss):
     """For log-probabilities (batch, classes), and the index of each example's class."""
 
     function = F.nll_loss
-    weight: Tensor | None = _no_tensor()
+    weight: Tensor | None = None
     _: KW_ONLY
     ignore_index: int = -100
 
@@ -106,7 +90,7 @@ class CrossEntropyLoss(_Loss):
     """
 
     function = F.cross_entropy
-    weight: Tensor | None = _no_tensor()
+    weight: Tensor | None = None
     _: KW_ONLY
     ignore_index: int = -100
     label_smoothing: float = 0.0
@@ -117,7 +101,7 @@ class BCELoss(_Loss):
     """For probabilities of yes, and targets of 1 or 0 in the same shape."""
 
     function = F.binary_cross_entropy
-    weight: Tensor | None = _no_tensor()
+    weight: Tensor | None = None
 
 
 @settings
@@ -125,9 +109,9 @@ class BCEWithLogitsLoss(_Loss):
     """For raw scores of yes, and targets of 1 or 0 in the same shape."""
 
     function = F.binary_cross_entropy_with_logits
-    weight: Tensor | None = _no_tensor()
+    weight: Tensor | None = None
     _: KW_ONLY
-    pos_weight: Tensor | None = _no_tensor()
+    pos_weight: Tensor | None = None
 
 
 @settings

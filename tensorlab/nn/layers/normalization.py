@@ -85,8 +85,10 @@ class _BatchNorm(_Norm):
             self.register_buffer(name, tensor if track_running_stats else None)
 
     def reset_running_stats(self) -> None:
-        for name, buffer in self.named_buffers():
-            buffer.fill_(name == "running_var")
+        if self.track_running_stats:
+            self.running_mean.zero_()
+            self.running_var.fill_(1)
+            self.num_batches_tracked.zero_()
 
     def reset_parameters(self) -> None:
         super().reset_parameters()

@@ -5,10 +5,11 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar
 
 import tensorlab as torch
 from tensorlab import Generator, Tensor
+from tensorlab.core.rules.left_out import why_missing
 from tensorlab.language import say
 
 Example = TypeVar("Example", covariant=True)
@@ -19,6 +20,10 @@ class Dataset(Generic[Example]):
 
     def __getitem__(self, index: Any) -> Example:
         raise NotImplementedError("Subclasses of Dataset should implement __getitem__.")
+
+    def __add__(self, other: object) -> NoReturn:
+        joined = "ChainDataset" if isinstance(self, IterableDataset) else "ConcatDataset"
+        raise NotImplementedError(why_missing(joined, "torch.utils.data"))
 
 
 class IterableDataset(Dataset[Example]):

@@ -6,8 +6,10 @@ from typing import Any
 
 from tensorlab.core.arguments import Dims, integers, wrap_dims
 from tensorlab.core.dtypes import DType
+from tensorlab.core.results import Out
 from tensorlab.core.tensor import Tensor
 from tensorlab.missing import explain_missing
+from tensorlab.ops.defining import composite, into
 from tensorlab.ops.linalg import matrices
 from tensorlab.ops.linalg.decompositions import eigh, eigvalsh, qr, svdvals
 from tensorlab.ops.linalg.decompositions import linalg_svd as svd
@@ -15,7 +17,6 @@ from tensorlab.ops.linalg.matrices import _LinAlgError as LinAlgError
 from tensorlab.ops.linalg.matrices import det
 from tensorlab.ops.linalg.matrices import inverse as inv
 from tensorlab.ops.linalg.products import matmul
-from tensorlab.ops.linalg.returning import with_out
 from tensorlab.ops.linalg.systems import linalg_pinv as pinv
 from tensorlab.ops.linalg.systems import lstsq, matrix_rank, solve
 from tensorlab.ops.reducing.norms import vector_norm
@@ -27,16 +28,17 @@ __all__ = [
 ]  # fmt: skip
 
 
-def cross(input: Tensor, other: Tensor, *, dim: int = -1) -> Tensor:
+@composite
+def cross(input: Tensor, other: Tensor, *, dim: int = -1, out: Out = None) -> Tensor:
     """The cross product along `dim`. Gives a copy.
 
     >>> torch.linalg.cross(torch.tensor([1, 0, 0]), torch.tensor([0, 1, 0]))
     tensor([0, 0, 1])
     """
-    return matrices.cross(input, other, dim)
+    return matrices.cross(input, other, dim, out=out)
 
 
-@with_out
+@composite
 def matrix_norm(
     A: Tensor,
     ord: Any = "fro",
@@ -44,6 +46,7 @@ def matrix_norm(
     keepdim: bool = False,
     *,
     dtype: DType | None = None,
+    out: Out = None,
 ) -> Tensor:
     """The size of a matrix. For `ord=2`, the most that it stretches a vector. Gives a copy.
 
@@ -54,7 +57,7 @@ def matrix_norm(
     if len(dims) != 2:
         raise RuntimeError(f"linalg.matrix_norm: dim must be a 2-tuple. Got {dim}")
     if isinstance(ord, str):
-        return A.norm(ord, dims, keepdim)
+        return into(out, A.norm(ord, dims, keepdim), "matrix_norm")
     moved = A.movedim(dims, (-2, -1))
     if abs(ord) == 2:
         sizes = svdvals(moved)
@@ -64,10 +67,11 @@ def matrix_norm(
         raise RuntimeError(f"linalg.matrix_norm: Order {ord} not supported.")
     largest = sizes.amax if sizes.size(-1) else sizes.sum
     result = largest(-1) if ord > 0 else sizes.amin(-1)
-    return result[..., None, None].movedim((-2, -1), dims) if keepdim else result
+    result = result[..., None, None].movedim((-2, -1), dims) if keepdim else result
+    return into(out, result, "matrix_norm")
 
 
-@with_out
+@composite
 def norm(
     A: Tensor,
     ord: Any = None,
@@ -75,6 +79,7 @@ def norm(
     keepdim: bool = False,
     *,
     dtype: DType | None = None,
+    out: Out = None,
 ) -> Tensor:
     """`vector_norm` along one dimension, and `matrix_norm` along two. Gives a copy.
 
@@ -83,5 +88,5 @@ def norm(
     """
     dims = tuple(range(A.ndim)) if dim is None else integers(dim)
     if ord is None or (len(dims) == 1 and not isinstance(ord, str)):
-        return A.norm(ord, dim, keepdim, dtype=dtype)
-    return matrix_norm(A, ord, dims, keepdim, dtype=dtype)
+        return into(out, A.norm(ord, dim, keepdim, dtype=dtype), "norm")
+    return matrix_norm(A, ord, dims, keepdim, dtype=dtype, out=out)

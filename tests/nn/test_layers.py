@@ -2,12 +2,14 @@
 
 import gc
 import inspect
+import pickle
 import re
 import subprocess
 import sys
 import weakref
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import tensorlab as torch
@@ -152,11 +154,51 @@ def test_what_is_left_out_says_so_by_name(owner, name, words):
         ("from tensorlab.cuda.amp import autocast", "simulated GPU"),
         ("nn.ReLU().register_full_backward_hook", "Module.register_full_backward_hook, then"),
         ("data.DataLoader([1], batch_size=None)", "leaves out batch_size=None"),
+        ("data.Subset([1], [0]) + data.Subset([2], [0])", "torch.utils.data.ConcatDataset, then"),
+        ("data.IterableDataset() + data.IterableDataset()", "torch.utils.data.ChainDataset, then"),
     ],
 )
 def test_so_does_an_import_a_method_or_an_option(line, words):
     with pytest.raises((ImportError, AttributeError, NotImplementedError), match=words):
         exec(line)
+
+
+@pytest.mark.parametrize(
+    ("line", "kind", "words"),
+    [
+        ("nn.ReLU(x)(x)", RuntimeError, "First make the layer, then call it"),
+        ("nn.MaxPool1d(2, stride=0)(x)", RuntimeError, "non-positive stride"),
+        ("F.kl_div(x, x.long())", RuntimeError, "not implemented for 'Long'"),
+        ("x.long().nanmean()", RuntimeError, "not implemented for 'Long'"),
+        ("linalg.norm([1.0])", TypeError, "argument 'A' must be Tensor, not list"),
+        ("linalg.qr(x, out=x)", TypeError, "'out' must be tuple of 2 Tensors"),
+        ("x.svd(out=(x, x, x))", TypeError, "Methods never take it"),
+    ],
+)
+def test_a_slip_is_refused(line, kind, words):
+    with pytest.raises(kind, match=words):
+        eval(line, globals(), {"x": torch.eye(2)})
+
+
+def test_a_signature_shows_what_is_taken():
+    for function in (getattr(part, name) for part in (F, linalg) for name in part.__all__):
+        if inspect.isfunction(function) and "out" not in inspect.signature(function).parameters:
+            with pytest.raises(TypeError, match="unexpected keyword argument 'out'"):
+                function(out=None)
+    assert inspect.signature(nn.CrossEntropyLoss).parameters["weight"].default is None
+
+
+def test_least_squares_decomposes_once(monkeypatch):
+    calls, svd = [], np.linalg.svd
+    monkeypatch.setattr(np.linalg, "svd", lambda *args: calls.append(args) or svd(*args))
+    fit = linalg.lstsq(torch.ones(4, 1), torch.arange(4.0), driver="gelsd")
+    assert ([it.item() for it in fit], len(calls)) == ([1.5, 5, 1, 2], 1)
+
+
+def test_named_results_survive_pickling():
+    for result in (torch.eye(2).max(0), linalg.qr(torch.eye(2))):
+        twin = pickle.loads(pickle.dumps(result))
+        assert (type(twin), repr(twin)) == (type(result), repr(result))
 
 
 def test_the_switches_that_scripts_set_are_there():

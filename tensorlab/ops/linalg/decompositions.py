@@ -13,10 +13,11 @@ import numpy as np
 from tensorlab.autograd.graph import Saved
 from tensorlab.autograd.joint import Shares, is_needed, record
 from tensorlab.core.dtypes import Array
+from tensorlab.core.results import Out
 from tensorlab.core.tensor import Tensor
-from tensorlab.ops.defining import composite
+from tensorlab.ops.defining import composite, into
 from tensorlab.ops.linalg.matrices import by_columns, lapack, matrices_in
-from tensorlab.ops.linalg.returning import named, with_out
+from tensorlab.ops.linalg.returning import Outs, named
 
 
 def _factors(
@@ -65,9 +66,8 @@ def _svd_derivative(
     return np.asarray(total)
 
 
-@with_out
 @composite
-def linalg_svd(A: Tensor, full_matrices: bool = True) -> Any:
+def linalg_svd(A: Tensor, full_matrices: bool = True, *, out: Outs = None) -> Any:
     """`A = U @ diag(S) @ Vh`: a turn, a stretch by the singular values, and a turn. Gives copies.
 
     >>> torch.linalg.svd(torch.tensor([[0.0, 2.0], [3.0, 0.0]])).S
@@ -75,19 +75,17 @@ def linalg_svd(A: Tensor, full_matrices: bool = True) -> Any:
     """
     found = lapack("linalg.svd", np.linalg.svd, matrices_in("linalg.svd", A), full_matrices)
     u, s, vh = _factors("Svd", A, found, _svd_derivative)
-    return named("linalg_svd", U=u, S=s, Vh=vh)
+    return named("linalg_svd", out, U=u, S=s, Vh=vh)
 
 
-@with_out
 @composite
-def svdvals(A: Tensor) -> Tensor:
+def svdvals(A: Tensor, *, out: Out = None) -> Tensor:
     """The singular values, the largest first. Gives a copy.
 
     >>> torch.linalg.svdvals(torch.tensor([[0.0, 2.0], [3.0, 0.0]]))
     tensor([3., 2.])
     """
-    values: Tensor = linalg_svd(A, full_matrices=False).S
-    return values
+    return into(out, linalg_svd(A, full_matrices=False).S, "svdvals")
 
 
 def _eigh_derivative(values: Array, v: Array, dvalues: Array | None, dv: Array | None) -> Array:
@@ -97,9 +95,8 @@ def _eigh_derivative(values: Array, v: Array, dvalues: Array | None, dv: Array |
     return np.asarray(v @ inner @ v.mT)
 
 
-@with_out
 @composite
-def eigh(A: Tensor, UPLO: str = "L") -> Any:
+def eigh(A: Tensor, UPLO: str = "L", *, out: Outs = None) -> Any:
     """A symmetric matrix's eigenvalues, smallest first, and its eigenvectors as columns. Copies.
 
     Only the lower triangle is read, or with `UPLO="U"` the upper one.
@@ -111,19 +108,17 @@ def eigh(A: Tensor, UPLO: str = "L") -> Any:
         raise RuntimeError(f"Expected UPLO argument to be 'L' or 'U', but got {UPLO}")
     found = lapack("linalg.eigh", np.linalg.eigh, matrices_in("linalg.eigh", A, square=True), UPLO)
     values, vectors = _factors("Eigh", A, found, _eigh_derivative)
-    return named("linalg_eigh", eigenvalues=values, eigenvectors=vectors)
+    return named("linalg_eigh", out, eigenvalues=values, eigenvectors=vectors)
 
 
-@with_out
 @composite
-def eigvalsh(A: Tensor, UPLO: str = "L") -> Tensor:
+def eigvalsh(A: Tensor, UPLO: str = "L", *, out: Out = None) -> Tensor:
     """A symmetric matrix's eigenvalues, the smallest first. Gives a copy.
 
     >>> torch.linalg.eigvalsh(torch.tensor([[2.0, 1.0], [1.0, 2.0]]))
     tensor([1., 3.])
     """
-    values: Tensor = eigh(A, UPLO).eigenvalues
-    return values
+    return into(out, eigh(A, UPLO).eigenvalues, "eigvalsh")
 
 
 def _qr_derivative(q: Array, r: Array, dq: Array | None, dr: Array | None) -> Array:
@@ -142,9 +137,8 @@ def _qr_derivative(q: Array, r: Array, dq: Array | None, dr: Array | None) -> Ar
     return np.asarray(total)
 
 
-@with_out
 @composite
-def qr(A: Tensor, mode: str = "reduced") -> Any:
+def qr(A: Tensor, mode: str = "reduced", *, out: Outs = None) -> Any:
     """`A = Q @ R`, with perpendicular unit columns in `Q`, and `R` upper triangular. Gives copies.
 
     >>> torch.linalg.qr(torch.tensor([[3.0], [4.0]])).R
@@ -155,8 +149,7 @@ def qr(A: Tensor, mode: str = "reduced") -> Any:
             f"qr received unrecognized mode '{mode}' but expected one of 'reduced' (default), 'r', "
             "or 'complete'"
         )
-    found = np.linalg.qr(
-        matrices_in("linalg.qr", A), "complete" if mode == "complete" else "reduced"
-    )
+    matrices = matrices_in("linalg.qr", A)
+    found = np.linalg.qr(matrices, "complete" if mode == "complete" else "reduced")
     q, r = _factors("Qr", A, found, _qr_derivative)
-    return named("linalg_qr", Q=A.new_empty(0) if mode == "r" else q, R=r)
+    return named("linalg_qr", out, Q=A.new_empty(0) if mode == "r" else q, R=r)

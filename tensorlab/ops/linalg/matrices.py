@@ -10,11 +10,17 @@ import numpy as np
 from tensorlab.core import layouts
 from tensorlab.core.dtypes import Array
 from tensorlab.core.results import Out, allocate, deliver, fresh
+from tensorlab.core.rules.meta import Hollow
 from tensorlab.core.tensor import Tensor
 from tensorlab.language import say
 from tensorlab.ops import refusals
 from tensorlab.ops.defining import composite, operation
-from tensorlab.ops.linalg.returning import named, with_out
+from tensorlab.ops.linalg.returning import Outs, named
+
+_NEED_AN_INVERSE: dict[object, str] = {
+    np.linalg.solve: "The solver failed",
+    np.linalg.inv: "The inversion could not be completed",
+}
 
 
 class _LinAlgError(RuntimeError):
@@ -38,24 +44,22 @@ def matrices_in(name: str, A: Tensor, square: bool = False) -> Array:
     return A._window()
 
 
-def lapack(name: str, routine: Callable[..., Any], *args: Any) -> Any:
+def lapack(name: str, routine: Callable[..., Any], A: Array, *more: Any) -> Any:
     """Call one of numpy's routines, and fail as PyTorch does."""
+    if isinstance(A, Hollow):  # a meta tensor reads as zeros, which have no inverse
+        A = np.broadcast_to(np.eye(*A.shape[-2:], dtype=A.dtype), A.shape)
     try:
-        return routine(*args)
-    except np.linalg.LinAlgError as error:
-        if str(error) != "Singular matrix":
+        return routine(A, *more)
+    except np.linalg.LinAlgError:
+        if routine not in _NEED_AN_INVERSE:
             raise _LinAlgError(
                 f"{name}: The algorithm failed to converge. "
                 + say("Look for nan or inf in the matrix, with .isfinite().all().")
             ) from None
-        opening = "The solver failed" if routine is np.linalg.solve else _INVERSION
         raise _LinAlgError(
-            f"{name}: {opening} because the input matrix is singular. "
+            f"{name}: {_NEED_AN_INVERSE[routine]} because the input matrix is singular. "
             + say("One of its rows is a mix of the others. linalg.lstsq finds a nearest answer.")
         ) from None
-
-
-_INVERSION = "The inversion could not be completed"
 
 
 def by_columns(values: Array, like: Tensor) -> Tensor:
@@ -68,10 +72,6 @@ def by_columns(values: Array, like: Tensor) -> Tensor:
     return result
 
 
-def _inverted(matrices: Array) -> Any:
-    return lapack("linalg.inv", np.linalg.inv, matrices)
-
-
 @operation(input=lambda grad, result: -result.mT @ grad @ result.mT)
 def inverse(input: Tensor, *, out: Out = None) -> Tensor:
     """The matrix that undoes this one. Gives a copy.
@@ -80,10 +80,19 @@ def inverse(input: Tensor, *, out: Out = None) -> Tensor:
     tensor([[0.5000, 0.0000],
             [0.0000, 0.2500]])
     """
-    return deliver(_inverted(matrices_in("linalg.inv", input, square=True)), out)
+    matrices = matrices_in("linalg.inv", input, square=True)
+    return deliver(lapack("linalg.inv", np.linalg.inv, matrices), out)
 
 
-@operation(input=lambda grad, input, result: (grad * result)[..., None, None] * _inverted(input).mT)
+def _det_derivative(grad: Array, input: Array, result: Array) -> Any:
+    """As in PyTorch, a matrix with no inverse gets zeros, unless it is a single number."""
+    size, determinant = input.shape[-1], result[..., None, None]
+    regular = np.where(determinant == 0, np.eye(size, dtype=input.dtype), input)
+    undone = lapack("linalg.inv", np.linalg.inv, regular)
+    return grad[..., None, None] * (1 if size == 1 else determinant * undone.mT)
+
+
+@operation(input=_det_derivative)
 def det(input: Tensor) -> Tensor:
     """The determinant. Gives a copy.
 
@@ -93,9 +102,8 @@ def det(input: Tensor) -> Tensor:
     return fresh(np.linalg.det(matrices_in("linalg.det", input, square=True)))
 
 
-@with_out
 @composite
-def svd(input: Tensor, some: bool = True, compute_uv: bool = True) -> Any:
+def svd(input: Tensor, some: bool = True, compute_uv: bool = True, *, out: Outs = None) -> Any:
     """The older `linalg.svd`: it gives `V`, not `Vh`, and by default thin factors. Gives copies.
 
     >>> torch.svd(torch.ones(3, 2)).U.shape
@@ -106,7 +114,7 @@ def svd(input: Tensor, some: bool = True, compute_uv: bool = True) -> Any:
     u, s, vh = linalg_svd(input, full_matrices=not (some and compute_uv))
     if not compute_uv:
         u, vh = u.new_zeros(u.shape), vh.new_zeros(vh.shape)
-    return named("svd", U=u, S=s, V=vh.mT)
+    return named("svd", out, U=u, S=s, V=vh.mT)
 
 
 def _crossed(a: Array, b: Array, dim: int | None) -> Any:

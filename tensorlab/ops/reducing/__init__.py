@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -17,8 +16,7 @@ from tensorlab.core.rules.promotion import working
 from tensorlab.core.tensor import Tensor
 from tensorlab.language import say
 from tensorlab.ops.elementwise import as_array
-
-PairOut = tuple[Tensor, Tensor] | None
+from tensorlab.ops.linalg.returning import Named, Outs, named_class
 
 
 def axes(dim: Dims | None, ndim: int) -> tuple[int, ...]:
@@ -59,7 +57,7 @@ def spread(reduced: Array, shape: Shape, dim: Dims | None) -> Array:
     return np.broadcast_to(reduced.reshape(kept), shape)
 
 
-def among_winners(grad: Array, input: Array, result: Array, dim: Dims | None = None) -> Array:
+def among_winners(grad: Array, input: Array, result: Array, dim: Dims | None) -> Array:
     """Share the gradient equally among the elements that equal the result."""
     best = spread(result, input.shape, dim)
     wins = (input == best) | (np.isnan(input) & np.isnan(best))
@@ -91,20 +89,16 @@ def refuse_empty(operation: str, input: Tensor, dim: Dims | None) -> None:
     raise IndexError(f"{operation}(): Expected reduction dim {dim} to have non-zero size. {reason}")
 
 
-class Pair(NamedTuple):
+class Pair(Named):
     """Values, and the indices at which they were found."""
 
+    __slots__ = ()
     values: Tensor
     indices: Tensor
 
-    def __repr__(self) -> str:
-        name = type(self).__name__
-        return f"torch.return_types.{name}(\nvalues={self.values!r},\nindices={self.indices!r})"
 
-
-@cache
-def pair_class(name: str) -> type[Pair]:
-    return type(name, (Pair,), {"__slots__": ()})
+def pair_class(name: str) -> Callable[[Tensor, Tensor], Pair]:
+    return named_class(name, "values", "indices", kind=Pair)
 
 
 def _pair(name: str, values: Tensor, indices: Tensor) -> Pair:
@@ -117,7 +111,7 @@ def choose(
     input: Tensor,
     dim: int,
     find: Callable[[Array], Any],
-    out: PairOut,
+    out: Outs,
     keepdim: bool = True,
 ) -> Pair:
     """Choose elements along `dim`. `find` gets them as rows, and gives the chosen indices."""

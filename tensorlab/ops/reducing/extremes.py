@@ -15,15 +15,8 @@ from tensorlab.language import say
 from tensorlab.ops import refusals
 from tensorlab.ops.defining import composite, operation
 from tensorlab.ops.elementwise.comparisons import maximum, minimum
-from tensorlab.ops.reducing import (
-    Pair,
-    PairOut,
-    among_winners,
-    choose,
-    reduce,
-    refuse_empty,
-    to_chosen,
-)
+from tensorlab.ops.linalg.returning import Outs
+from tensorlab.ops.reducing import Pair, among_winners, choose, reduce, refuse_empty, to_chosen
 
 
 @operation(input=among_winners)
@@ -93,7 +86,7 @@ def max(
     input: Tensor, dim: Tensor | None = None, *, other: Tensor | None = None, out: Out = None
 ) -> Tensor: ...
 @overload
-def max(input: Tensor, dim: int, keepdim: bool = False, *, out: PairOut = None) -> Pair: ...
+def max(input: Tensor, dim: int, keepdim: bool = False, *, out: Outs = None) -> Pair: ...
 @composite
 def max(
     input: Tensor,
@@ -116,14 +109,14 @@ def max(
     return max_along(input, _one_dim("max", dim), keepdim, out=out)
 
 
-@operation(input=lambda grad, input, result: among_winners(grad, input, result))
+@operation(input=among_winners)
 def max_of_all(input: Tensor, *, out: Out = None) -> Tensor:
     refuse_empty("max", input, None)
     return reduce(np.maximum.reduce, input, None, False, input.dtype, out)
 
 
 @operation(input=to_chosen)
-def max_along(input: Tensor, dim: int, keepdim: bool, *, out: PairOut = None) -> Pair:
+def max_along(input: Tensor, dim: int, keepdim: bool, *, out: Outs = None) -> Pair:
     refuse_empty("max", input, dim)
     return choose("max", input, dim, partial(np.argmax, axis=-1, keepdims=True), out, keepdim)
 
@@ -133,7 +126,7 @@ def min(
     input: Tensor, dim: Tensor | None = None, *, other: Tensor | None = None, out: Out = None
 ) -> Tensor: ...
 @overload
-def min(input: Tensor, dim: int, keepdim: bool = False, *, out: PairOut = None) -> Pair: ...
+def min(input: Tensor, dim: int, keepdim: bool = False, *, out: Outs = None) -> Pair: ...
 @composite
 def min(
     input: Tensor,
@@ -156,14 +149,14 @@ def min(
     return min_along(input, _one_dim("min", dim), keepdim, out=out)
 
 
-@operation(input=lambda grad, input, result: among_winners(grad, input, result))
+@operation(input=among_winners)
 def min_of_all(input: Tensor, *, out: Out = None) -> Tensor:
     refuse_empty("min", input, None)
     return reduce(np.minimum.reduce, input, None, False, input.dtype, out)
 
 
 @operation(input=to_chosen)
-def min_along(input: Tensor, dim: int, keepdim: bool, *, out: PairOut = None) -> Pair:
+def min_along(input: Tensor, dim: int, keepdim: bool, *, out: Outs = None) -> Pair:
     refuse_empty("min", input, dim)
     return choose("min", input, dim, partial(np.argmin, axis=-1, keepdims=True), out, keepdim)
 

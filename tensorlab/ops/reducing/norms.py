@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from tensorlab.core.results import Out
 from tensorlab.core.tensor import Tensor
 from tensorlab.language import say
 from tensorlab.ops import refusals
-from tensorlab.ops.defining import composite, operation
+from tensorlab.ops.defining import composite, into, operation
 from tensorlab.ops.reducing import among_winners, axes, count, reduce, spread
 
 
@@ -70,25 +69,22 @@ def norm(
     (tensor(5.), tensor(7.))
     """
     if p == "nuc":
-        return nuclear_norm(input, (0, 1) if dim is None else dim, keepdim, out=out)
+        return into(out, _nuclear_norm(input, (0, 1) if dim is None else dim, keepdim), "norm")
     if isinstance(p, str) and p != "fro":
         raise RuntimeError(f"only valid string values are 'fro' and 'nuc', found {p}")
     order = 2 if p is None or isinstance(p, str) else p
     return vector_norm(input, order, dim, keepdim, dtype=dtype, out=out)
 
 
-def _nuclear_gradient(grad: Array, input: Array, dim: Any) -> Any:
-    left, _, right = np.linalg.svd(np.moveaxis(input, dim, (-2, -1)), full_matrices=False)
-    return spread(grad, input.shape, dim) * np.moveaxis(left @ right, (-2, -1), dim)
-
-
-@operation(input=_nuclear_gradient)
-def nuclear_norm(input: Tensor, dim: Dims, keepdim: bool, *, out: Out = None) -> Tensor:
+def _nuclear_norm(input: Tensor, dim: Dims, keepdim: bool) -> Tensor:
     """The sum of a matrix's singular values."""
+    from tensorlab.ops.linalg.decompositions import svdvals  # on first use, for a quick import
+
     refusals.require_floating("norm", input.dtype)
-    if len(axes(dim, input.ndim)) != 2:
+    if len(dims := axes(dim, input.ndim)) != 2:
         raise RuntimeError(say("the nuclear norm needs two dimensions, but got {dim}.", dim=dim))
-    return reduce(partial(np.linalg.norm, ord="nuc"), input, dim, keepdim, input.dtype, out)
+    total = svdvals(input.movedim(dims, (-2, -1))).sum(-1)
+    return total[..., None, None].movedim((-2, -1), dims) if keepdim else total
 
 
 @operation(

@@ -14,15 +14,8 @@ from tensorlab.core.tensor import Tensor
 from tensorlab.language import say
 from tensorlab.ops import refusals
 from tensorlab.ops.defining import composite, into, operation
-from tensorlab.ops.reducing import (
-    Pair,
-    PairOut,
-    among_winners,
-    choose,
-    count,
-    refuse_empty,
-    to_chosen,
-)
+from tensorlab.ops.linalg.returning import Outs
+from tensorlab.ops.reducing import Pair, among_winners, choose, count, refuse_empty, to_chosen
 
 
 def _order(rows: Array, descending: bool = False) -> Array:
@@ -40,7 +33,7 @@ def sort(
     descending: bool = False,
     *,
     stable: bool = False,
-    out: PairOut = None,
+    out: Outs = None,
 ) -> Pair:
     """The elements in order along `dim`, and where each came from. Gives a copy.
 
@@ -70,7 +63,7 @@ def topk(
     largest: bool = True,
     sorted: bool = True,
     *,
-    out: PairOut = None,
+    out: Outs = None,
 ) -> Pair:
     """The `k` largest elements along `dim`, and their indices. Gives a copy.
 
@@ -84,7 +77,7 @@ def topk(
 
 @operation(input=to_chosen)
 def kthvalue(
-    input: Tensor, k: int, dim: int = -1, keepdim: bool = False, *, out: PairOut = None
+    input: Tensor, k: int, dim: int = -1, keepdim: bool = False, *, out: Outs = None
 ) -> Pair:
     """The `k`th smallest element along `dim`, counting from 1, and its index. Gives a copy.
 
@@ -109,10 +102,10 @@ def _check_k(name: str, input: Tensor, dim: int, k: int, least: int) -> None:
 @overload
 def median(input: Tensor) -> Tensor: ...
 @overload
-def median(input: Tensor, dim: int, keepdim: bool = False, *, out: PairOut = None) -> Pair: ...
+def median(input: Tensor, dim: int, keepdim: bool = False, *, out: Outs = None) -> Pair: ...
 @composite
 def median(
-    input: Tensor, dim: int | None = None, keepdim: bool = False, *, out: PairOut = None
+    input: Tensor, dim: int | None = None, keepdim: bool = False, *, out: Outs = None
 ) -> Tensor | Pair:
     """The middle element, or the lower of the two; along `dim`, with indices. Gives a copy.
 
@@ -134,7 +127,7 @@ def _middle(rows: Array) -> Array:
     return np.where(nans.any(-1, keepdims=True), nans.argmax(-1, keepdims=True), middle)
 
 
-@operation(input=lambda grad, input, result: among_winners(grad, input, result))
+@operation(input=among_winners)
 def median_of_all(input: Tensor) -> Tensor:
     values = input._window().reshape(-1)
     return fresh(
@@ -143,13 +136,13 @@ def median_of_all(input: Tensor) -> Tensor:
 
 
 @operation(input=to_chosen)
-def median_along(input: Tensor, dim: int, keepdim: bool, *, out: PairOut = None) -> Pair:
+def median_along(input: Tensor, dim: int, keepdim: bool, *, out: Outs = None) -> Pair:
     refuse_empty("median", input, dim)
     return choose("median", input, dim, _middle, out, keepdim)
 
 
 @operation(input=to_chosen)
-def mode(input: Tensor, dim: int = -1, keepdim: bool = False, *, out: PairOut = None) -> Pair:
+def mode(input: Tensor, dim: int = -1, keepdim: bool = False, *, out: Outs = None) -> Pair:
     """The commonest element along `dim`, the smallest if several tie, and its index. Gives a copy.
 
     >>> torch.mode(torch.tensor([9, 9, 4, 4, 7])).values

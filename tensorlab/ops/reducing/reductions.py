@@ -14,6 +14,7 @@ from tensorlab.core.results import Out, deliver, fresh
 from tensorlab.core.rules.promotion import floating, widened
 from tensorlab.core.tensor import Tensor
 from tensorlab.language import say
+from tensorlab.ops import refusals
 from tensorlab.ops.defining import composite, operation
 from tensorlab.ops.reducing import axes, chosen_dtype, count, reduce, spread
 
@@ -52,23 +53,19 @@ def nansum(
     >>> torch.nansum(torch.tensor([1.0, torch.nan, 3.0]))
     tensor(4.)
     """
-    return reduce(
-        np.nansum, input, dim, keepdim, chosen_dtype(dtype, out, widened(input.dtype)), out
-    )
+    dtype = chosen_dtype(dtype, out, widened(input.dtype))
+    return reduce(np.nansum, input, dim, keepdim, dtype, out)
 
 
 def _product_of_the_others(values: Array, dim: int | None) -> Array:
     """Dividing the whole product by an element would fail at 0, so multiply from both ends."""
-    rows = values.reshape(-1) if dim is None or not values.ndim else np.moveaxis(values, dim, -1)
+    if dim is None or not values.ndim:
+        return _product_of_the_others(values.reshape(-1), 0).reshape(values.shape)
+    rows = np.moveaxis(values, dim, -1)
     before, after = np.ones_like(rows), np.ones_like(rows)
     before[..., 1:] = np.cumprod(rows[..., :-1], -1)
     after[..., :-1] = np.cumprod(rows[..., :0:-1], -1)[..., ::-1]
-    others: Array = before * after
-    return (
-        others.reshape(values.shape)
-        if dim is None or not values.ndim
-        else np.moveaxis(others, -1, dim)
-    )
+    return np.moveaxis(before * after, -1, dim)
 
 
 @operation(
@@ -137,6 +134,7 @@ def nanmean(input: Tensor, dim: Dims | None = None, keepdim: bool = False) -> Te
     >>> torch.nanmean(torch.tensor([1.0, torch.nan, 3.0]))
     tensor(2.)
     """
+    refusals.require_floating("nanmean", input.dtype)
     return nansum(input, dim, keepdim) / sum(~input.isnan(), dim, keepdim)
 
 

@@ -69,6 +69,7 @@ float64 = DType("float64", "Double", Category.FLOATING, 8)
 bfloat16 = _BrainFloat("bfloat16", "BFloat16", Category.FLOATING, 2)
 
 ALL = (bool_, uint8, int8, int16, int32, int64, float16, float32, float64)  # that numpy has
+WITH_BFLOAT16 = (*ALL, bfloat16)
 _BY_NUMPY = {dtype.numpy: dtype for dtype in ALL}
 _BY_PYTHON: dict[object, DType] = {bool: bool_, int: int64, float: float64}
 _default = float32

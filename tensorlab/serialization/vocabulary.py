@@ -20,7 +20,6 @@ from tensorlab.core.storage import Storage
 from tensorlab.language import phrase, say
 from tensorlab.nn.layers.attention import NonDynamicallyQuantizableLinear
 
-_DTYPES = (*dtypes.ALL, dtypes.bfloat16)
 _NO_SENSE = phrase("Its description of what it holds makes no sense.")
 
 
@@ -122,8 +121,8 @@ _WEIGHTS: dict[str, Any] = {
     "builtins.set": _set,
     "builtins.bytes": lambda: b"",
     "_codecs.encode": lambda text, encoding: str.encode(text, "latin1"),
-    **{f"torch.{dtype.name}": dtype for dtype in _DTYPES},
-    **{f"torch.{dtype.c_name}Storage": dtype for dtype in _DTYPES},
+    **{f"torch.{dtype.name}": dtype for dtype in dtypes.WITH_BFLOAT16},
+    **{f"torch.{dtype.c_name}Storage": dtype for dtype in dtypes.WITH_BFLOAT16},
 }
 _NUMPY: dict[str, Any] = {
     "numpy.dtype": NumpyKind,

@@ -2,7 +2,7 @@
 
 The operators are those in operators.txt. A value sample passes when every form that PyTorch has for
 it (function, method, operator, in-place, out=) agrees with PyTorch on dtype, shape, values,
-memory shared with an input, the strides and offset of views, and the inputs' values afterwards.
+memory shared with an input, strides, offset, and the inputs' values afterwards.
 Where PyTorch refuses a form, such as sin_() on integers, so must the module. An error sample
 passes when the module raises PyTorch's exception class or a subclass.
 
@@ -40,7 +40,7 @@ ARBITRARY_TIES = {"sort", "argsort", "topk", "median", "mode"}
 ARBITRARY_SIGNS = {"svd", "linalg.svd", "linalg.eigh"}
 SWAPPED = {"where", "einsum", "nn.functional.embedding"}
 RANDOM = ("dropout", "dropout2d", "attention")  # suffixes of operator names
-CHOSEN_LAYOUT = {"empty_strided", "contiguous"}  # not views, but their strides are the point
+LAPACKS_LAYOUT = {"linalg.lstsq", "linalg.solve"}  # see docs/differences.md
 UNARY = {"neg": "-", "bitwise_not": "~"}
 BINARY = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">=", "matmul": "@"}
 AUGMENTED = {"add": "+", "sub": "-", "mul": "*", "div": "/", "floor_divide": "//", "pow": "**"}
@@ -214,9 +214,8 @@ class Sample:
             if not tied_indices and not self.name.startswith(ARBITRARY_VALUES):
                 settled = self.settled(name, scope)
                 checks.append(values(settled, eval(settled, scope)))
-            shares = comparing.observe(comparing.sharing(name, inputs, scope), scope)
-            checks += shares
-            if self.name in CHOSEN_LAYOUT or any(check.expected for check in shares):
+            checks += comparing.observe(comparing.sharing(name, inputs, scope), scope)
+            if self.name not in LAPACKS_LAYOUT:
                 checks += comparing.observe(comparing.layout(name, scope), scope)
             if f"out{i}" in scope:
                 checks += comparing.observe([f"{name} is out{i}"], scope)

@@ -49,6 +49,7 @@ def scaled_dot_product_attention(
         key, value = (x.repeat_interleave(query.size(-3) // x.size(-3), -3) for x in (key, value))
     mask = None if attn_mask is None else additive(attn_mask, query)
     flash = query.ndim == 4 and not dropout_p and query.shape[::3] == value.shape[::3]
+    flash = flash and all(x.stride(-1) == 1 for x in (query, key, value))
     return (_flash if flash else _attend)(query, key, value, mask, dropout_p, scale)
 
 

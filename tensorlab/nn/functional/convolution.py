@@ -18,11 +18,10 @@ from tensorlab.autograd.joint import one_node
 from tensorlab.core.arguments import Sizes
 from tensorlab.core.dtypes import Array
 from tensorlab.core.geometry import Shape
-from tensorlab.core.layouts import nearest_format
 from tensorlab.core.results import fresh
 from tensorlab.nn.functional import checks
 from tensorlab.nn.functional.checks import per_dimension
-from tensorlab.nn.functional.padding import pad
+from tensorlab.nn.functional.padding import laid_out_like, pad
 from tensorlab.ops.defining import composite, operation
 
 
@@ -101,12 +100,6 @@ def columns(images: Tensor, moves: Sequence[Slide]) -> Tensor:
     places, window = range(2, 2 + dims), range(2 + dims, 2 + 2 * dims)
     copy = view.permute(0, 1, *window, *places).clone(memory_format=torch.contiguous_format)
     return copy.flatten(-dims).flatten(1, -2).detach()
-
-
-def laid_out_like(result: Tensor, *sources: Tensor) -> Tensor:
-    """PyTorch's layers give channels-last images for channels-last ones, and else contiguous."""
-    last = any(nearest_format(source._geometry) is torch.channels_last for source in sources)
-    return result.contiguous(memory_format=torch.channels_last if last else torch.contiguous_format)
 
 
 @one_node("ConvolutionBackward0", saves="input weight")

@@ -113,7 +113,7 @@ def _pick(
     target_checks.within(classes, last)
     weights = counted if weight is None else weight.detach()[classes] * counted
     losses = -_picked(input, dim, classes) * weights
-    return _reduced(losses.where(counted, 0), reduction, weights.sum())
+    return _reduced(losses.where(counted, 0).contiguous(), reduction, weights.sum())
 
 
 def _picked(input: Tensor, dim: int, classes: Tensor) -> Tensor:

@@ -11,7 +11,7 @@ from tensorlab.core.arguments import Dims
 from tensorlab.core.results import Out
 from tensorlab.core.rules.promotion import working
 from tensorlab.nn.functional import checks
-from tensorlab.nn.functional.convolution import laid_out_like
+from tensorlab.nn.functional.padding import laid_out_like
 from tensorlab.ops.defining import composite, into
 
 

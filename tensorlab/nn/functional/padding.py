@@ -7,10 +7,17 @@ from collections.abc import Sequence
 import tensorlab as torch
 from tensorlab import Tensor
 from tensorlab.autograd.joint import one_node
+from tensorlab.core.layouts import contiguous_format, nearest_format
 from tensorlab.nn.functional import checks
 from tensorlab.ops.defining import composite
 
 Margins = Sequence[tuple[int, int, int]]  # a dimension, and how much to add before and after
+
+
+def laid_out_like(result: Tensor, *sources: Tensor) -> Tensor:
+    """PyTorch's layers give channels-last images for channels-last ones, and else contiguous."""
+    orders = {nearest_format(source._geometry) for source in sources} - {contiguous_format}
+    return result.contiguous(memory_format=orders.pop() if orders else contiguous_format)
 
 
 @composite
@@ -34,17 +41,19 @@ def pad(
 
 @one_node("ConstantPadNdBackward0")
 def _framed(input: Tensor, margins: Margins, value: float) -> Tensor:
+    image = input
     for dim, *sides in margins:
         cut = [max(-side, 0) for side in sides]  # a negative margin crops
         input = input.narrow(dim, cut[0], input.size(dim) - sum(cut))
         shapes = ((*input.shape[:dim], max(side, 0), *input.shape[dim + 1 :]) for side in sides)
         before, after = (input.new_full(shape, value) for shape in shapes)
         input = torch.cat([before, input, after], dim)
-    return input if margins else input.clone()
+    return laid_out_like(input, image) if margins else input.clone()
 
 
 def _continued(input: Tensor, margins: Margins, mode: str) -> Tensor:
     """Count positions past both ends, and bring each back inside."""
+    image = input
     for dim, before, after in margins:
         last = input.size(dim) - 1
         positions = torch.arange(-before, last + 1 + after, device=input.device)
@@ -56,4 +65,4 @@ def _continued(input: Tensor, margins: Margins, mode: str) -> Tensor:
             start, end = max(-before, 0), last + 1 + min(after, 0)
             positions = start + (positions - start) % max(end - start, 1)
         input = input.index_select(dim, positions)
-    return input
+    return input if mode == "circular" else laid_out_like(input, image)

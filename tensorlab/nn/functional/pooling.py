@@ -14,7 +14,8 @@ from tensorlab.core.arguments import Sizes
 from tensorlab.core.results import Out
 from tensorlab.nn.functional import checks
 from tensorlab.nn.functional.checks import Flag
-from tensorlab.nn.functional.convolution import Slide, columns, laid_out_like, padded, slides
+from tensorlab.nn.functional.convolution import Slide, columns, padded, slides
+from tensorlab.nn.functional.padding import laid_out_like
 from tensorlab.ops.defining import composite, into
 
 OutputSize = int | Sequence[int | None]

@@ -11,6 +11,7 @@ from tensorlab.autograd.joint import one_node
 from tensorlab.core.arguments import Sizes
 from tensorlab.language import say
 from tensorlab.nn.functional import checks
+from tensorlab.nn.functional.padding import laid_out_like
 from tensorlab.nn.functional.pooling import means_of_parts
 from tensorlab.ops.defining import composite
 
@@ -62,7 +63,7 @@ def interpolate(
 def _resampled(
     input: Tensor, sizes: Sequence[int], factors: Sequence[float], mode: str, corners: bool
 ) -> Tensor:
-    dtype = torch.promote_types(input.dtype, torch.float32)
+    dtype, image = torch.promote_types(input.dtype, torch.float32), input
     for dim, (size, factor) in enumerate(zip(sizes, factors, strict=True), start=2):
         last = input.size(dim) - 1
         new = torch.arange(size, dtype=dtype, device=input.device)
@@ -80,7 +81,7 @@ def _resampled(
         blend = sum(terms[1:], terms[0])
         blend = blend.round().clamp(0, 255) if input.dtype is torch.uint8 else blend
         input = blend.to(input.dtype)
-    return input
+    return laid_out_like(input, image)
 
 
 def _straight(distance: Tensor) -> Tensor:

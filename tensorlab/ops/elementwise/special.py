@@ -86,4 +86,4 @@ def mvlgamma(input: Tensor, p: int, *, out: Out = None) -> Tensor:
         constant = p * (p - 1) * math.log(math.pi) / 4
         return constant + sum(series.lgamma(x - j / 2) for j in range(p))
 
-    return transcendental(formula, input, out=out)
+    return transcendental(formula, input.contiguous(), out=out)

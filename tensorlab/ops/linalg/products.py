@@ -162,7 +162,8 @@ def addmm(
     def formula(x: Any, p: Any, b: Any, a: Any) -> Any:
         return a * p + (b * x if b else 0)  # with beta 0, even a nan in the input is ignored
 
-    return elementwise(formula, input, product, beta, alpha, out=out, dtype=lambda _: input.dtype)
+    rows = input.contiguous() if input.ndim == 2 else input  # it has no say in the strides
+    return elementwise(formula, rows, product, beta, alpha, out=out, dtype=lambda _: input.dtype)
 
 
 @composite

@@ -88,8 +88,7 @@ def _tensor_type(dtype: DType, device: str) -> TensorType:
     return TensorType(f"{dtype.c_name}Tensor", (), members)
 
 
-_DTYPES = (*dtypes.ALL, dtypes.bfloat16)
-_MADE = [_tensor_type(dtype, device) for device in ("cpu", "cuda") for dtype in _DTYPES]
+_MADE = [_tensor_type(dtype, on) for on in ("cpu", "cuda") for dtype in dtypes.WITH_BFLOAT16]
 TYPES = {kind.full_name: kind for kind in _MADE}
 BoolTensor, ByteTensor, CharTensor, ShortTensor, IntTensor, LongTensor = _MADE[:6]
 HalfTensor, FloatTensor, DoubleTensor, BFloat16Tensor = _MADE[6:10]

@@ -108,7 +108,13 @@ def stack(tensors: Tensors, dim: int = 0, *, out: Out = None) -> Tensor:
     _check_some("stack", tensors)
     for number, tensor in enumerate(tensors):
         _check_fit(tensors[0]._geometry.shape, tensor._geometry.shape, number, None)
-    return cat([tensor.unsqueeze(dim) for tensor in tensors], dim, out=out)
+    shape = tensors[0]._geometry.shape
+    dim = wrap_dim(dim, len(shape) + 1)
+    if dim == len(shape) or out is not None:
+        return cat([tensor.unsqueeze(dim) for tensor in tensors], dim, out=out)
+    joined = cat(tensors, dim)  # and then that dimension is split in two
+    split = joined._geometry.view((*shape[:dim], len(tensors), *shape[dim:]))
+    return Tensor._over(joined._storage, split)
 
 
 @composite

@@ -105,7 +105,9 @@ def roll(input: Tensor, shifts: Sizes, dims: Dims | None = None) -> Tensor:
     >>> torch.roll(torch.arange(4), 1)
     tensor([3, 0, 1, 2])
     """
-    return fresh(_rolled(input._window(), shifts, dims))
+    order = None if dims is None else layouts.nearest_format(input._geometry)
+    geometry = layouts.in_format(input._geometry.shape, order)
+    return fresh(_rolled(input._window(), shifts, dims), geometry)
 
 
 def _over_the_tiles(grad: Array, input_shape: Shape, repeats: Sequence[int]) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 
 from tensorlab.core.arguments import Dims, wrap_dim, wrap_dims
 from tensorlab.core.dtypes import Array, DType
-from tensorlab.core.geometry import Shape
+from tensorlab.core.geometry import Geometry, Shape
 from tensorlab.core.results import Out, deliver
 from tensorlab.core.rules.promotion import working
 from tensorlab.core.tensor import Tensor
@@ -113,6 +113,7 @@ def choose(
     find: Callable[[Array], Any],
     out: Outs,
     keepdim: bool = True,
+    geometry: Geometry | None = None,
 ) -> Pair:
     """Choose elements along `dim`. `find` gets them as rows, and gives the chosen indices."""
     dim = wrap_dim(dim, input.ndim)
@@ -130,4 +131,4 @@ def choose(
                 name=name,
             )
         )
-    return _pair(name, *map(deliver, results, out or (None, None)))
+    return _pair(name, *map(deliver, results, out or (None, None), (geometry, geometry)))

@@ -6,7 +6,7 @@ from typing import Any, overload
 
 import numpy as np
 
-from tensorlab.core import errors
+from tensorlab.core import errors, layouts
 from tensorlab.core.arguments import wrap_dim
 from tensorlab.core.dtypes import Array
 from tensorlab.core.results import Out, fresh
@@ -40,7 +40,8 @@ def sort(
     >>> torch.sort(torch.tensor([30, 10, 20])).indices
     tensor([1, 2, 0])
     """
-    return choose("sort", input, dim, lambda rows: _order(rows, descending), out)
+    geometry = layouts.like(input._geometry)
+    return choose("sort", input, dim, lambda rows: _order(rows, descending), out, True, geometry)
 
 
 @composite
@@ -192,4 +193,6 @@ def distinct(input: Tensor, dim: int | None) -> tuple[Tensor, Tensor, Tensor]:
         input._window(), return_inverse=True, return_counts=True, axis=dim, equal_nan=False
     )
     inverse = inverse.reshape(input.shape if dim is None else -1)
-    return fresh(values), fresh(inverse.astype(np.int64)), fresh(counts.astype(np.int64))
+    order = sorted(range(values.ndim), key=lambda axis: axis != dim)[::-1]  # `dim` is outermost
+    slices = fresh(values, layouts.packed(values.shape, order))
+    return slices, fresh(inverse.astype(np.int64)), fresh(counts.astype(np.int64))

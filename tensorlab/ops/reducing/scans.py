@@ -84,7 +84,7 @@ def diff(
     if not input.ndim or n < 0:
         raise RuntimeError("diff expects input to be at least one-dimensional, and n >= 0.")
     pieces = [piece for piece in (prepend, input, append) if piece is not None]
-    result = cat(pieces, dim) if n else input.clone()
+    result = cat(pieces, dim) if n and len(pieces) > 1 else input.clone()
     for _ in range(min(n, result.size(dim))):
         length = result.size(dim) - 1
         later, earlier = result.narrow(dim, 1, length), result.narrow(dim, 0, length)

@@ -24,7 +24,6 @@ from tensorlab.course.memory import journal
 from tensorlab.course.memory.entries import Checked
 from tensorlab.course.trials import asking
 from tensorlab.course.trials.isolation import settings_kept
-from tensorlab.course.trials.outline import Outline, outline_of
 from tensorlab.course.trials.responding import respond
 from tensorlab.course.trials.trial import smallest
 from tensorlab.course.trials.values import Opaque, as_code, shorten
@@ -200,19 +199,20 @@ def _verdict(exercise: Exercise, seen: asking.Observations) -> Result:
         advice = say("It should be a function that begins `{heading}`.", heading=heading)
         return Result(name, "incorrect", advice, "wrong-signature")
     if any(trial.fault for trial in seen.trials):
-        misconception, explanation, trial, is_foreseen = diagnose(seen)
-        result = Result(name, "incorrect", explanation, misconception, **evidence_of(trial))
-        return replace(result, is_foreseen=is_foreseen)
+        found, words = diagnose(seen)
+        result = Result(name, "incorrect", words, found.misconception, **evidence_of(found.trial))
+        return replace(result, is_foreseen=found.is_foreseen)
     printing = [trial for trial in seen.trials if trial.outcome.printed]
     printed = smallest(printing).outcome.printed if printing else ""
-    return Result(name, "correct", _praise(exercise, seen.outline), printed=printed)
+    return Result(name, "correct", _praise(seen), printed=printed)
 
 
-def _praise(exercise: Exercise, code: Outline) -> str:
+def _praise(seen: asking.Observations) -> str:
     """A `why` speaks of the solution's code, and so of an answer only if that calls the same."""
+    exercise, code = seen.exercise, seen.outline
     if not exercise.why:
         return say("It works on every input tried.")
-    solution = outline_of(exercise.source, len(exercise.parameters))
+    solution = seen.outline_of(exercise.source)
     signs = re.findall(r"`([^\w\s`]+)`", exercise.why)
     lacks_a_sign = any(sign in solution.source and sign not in code.source for sign in signs)
     if {*solution.names} ^ {*code.names} <= INCIDENTAL and not lacks_a_sign:

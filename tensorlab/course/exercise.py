@@ -7,7 +7,7 @@ import inspect
 import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from tensorlab.course.trials.isolation import isolated, library_of
 from tensorlab.course.trials.time_limit import NeverFinishes
@@ -16,8 +16,7 @@ from tensorlab.course.trials.values import as_code, snapshot
 Function = Callable[..., Any]
 
 
-@dataclass(frozen=True)
-class Mistake:
+class Mistake(NamedTuple):
     """A wrong answer, and the name of the misconception behind it.
 
     With a `message`, every answer that behaves like this one gets that name and message.
@@ -46,10 +45,6 @@ class Raised:
     text: str
     line: str = ""
 
-    @property
-    def is_endless(self) -> bool:
-        return self.kind == NeverFinishes.__name__
-
 
 @dataclass(frozen=True)
 class Outcome:
@@ -64,6 +59,10 @@ class Outcome:
     returned: Sequence[Any] = field(default=(), compare=False)  # before `observe`, if it returned
     seconds: float = field(default=0, compare=False)
 
+    @property
+    def is_endless(self) -> bool:
+        return self.failure is not None and self.failure.kind == NeverFinishes.__name__
+
 
 @dataclass(frozen=True)
 class Lookalike:
@@ -72,6 +71,7 @@ class Lookalike:
     misconception: str
     message: str
     outcomes: Sequence[Outcome]
+    answer: Any = field(default=None, compare=False)  # a known mistake's, unless it was handed out
 
 
 @dataclass(frozen=True)

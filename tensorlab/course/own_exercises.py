@@ -20,18 +20,11 @@ from tensorlab.course import catalogue, checker
 from tensorlab.course.authoring import Lesson
 from tensorlab.course.exercise import Behaviour, Exercise, Lookalike, Outcome, Raised
 from tensorlab.course.trials.layouts import with_other_layouts
-from tensorlab.course.trials.outline import globals_read
-from tensorlab.course.trials.recording import (
-    expected_outcomes,
-    known_lookalikes,
-    mirrored_lookalikes,
-    miswritings,
-    outcomes_on_positives,
-    slips,
-)
+from tensorlab.course.trials.recording import behaviour_of
 from tensorlab.course.trials.responding import respond
-from tensorlab.course.trials.running import own_names
-from tensorlab.course.trials.values import Array, Opaque, leaves
+from tensorlab.course.trials.running import names_used
+from tensorlab.course.trials.trial import cases_of
+from tensorlab.course.trials.values import Elements, Opaque, leaves
 from tensorlab.language import phrase, say
 
 # A hand-out is [FORMAT, lessons], and stores each record's fields by position. Students keep these
@@ -44,7 +37,7 @@ TAGS = {
     Lookalike: "Lookalike",
     Outcome: "Outcome",
     Raised: "Failure",
-    Array: "Array",
+    Elements: "Array",
     Opaque: "Opaque",
 }
 
@@ -57,8 +50,8 @@ def load(path: str | PathLike[str]) -> list[Lesson]:
     is_handout = path.suffix.lower() == ".json"
     lessons = _without_clashes(_read_handout(path) if is_handout else _run_file(path), path)
     for lesson in lessons:
-        present = catalogue.loaded.get(lesson.number)
-        if not (is_handout and present and _has_solutions(present)):  # when grading, ours count
+        has_solutions = any(callable(each.source) for each in catalogue.exercises(lesson.number))
+        if not (is_handout and has_solutions):  # when grading, ours count
             catalogue.loaded[lesson.number] = lesson
     return lessons
 
@@ -101,7 +94,7 @@ def _run_file(path: Path) -> list[Lesson]:
 
 
 def _try_out(exercise: Exercise) -> None:
-    results = leaves([outcome.value for outcome in expected_outcomes(exercise)])
+    results = leaves([case.expected.value for case in cases_of(exercise)])
     opaque = next((each for each in results if isinstance(each, Opaque)), None)
     if opaque and not exercise.rules:  # any other of its type would be marked correct
         advice = say(
@@ -154,30 +147,17 @@ def _without_clashes(lessons: list[Lesson], path: Path) -> list[Lesson]:
     return lessons
 
 
-def _has_solutions(lesson: Lesson) -> bool:
-    return not any(isinstance(exercise.source, Behaviour) for exercise in lesson.exercises)
-
-
 def _recorded(exercise: Exercise) -> Exercise:
     if exercise.observe or exercise.rules:
         advice = phrase(
             "{name} has `observe` or `rules`, which are code, and a hand-out holds none"
         )
         raise ValueError(say(advice, name=exercise.name))
-    used = {name for line in exercise.inputs for name in globals_read(compile(line, "", "exec"))}
-    for helper in sorted(used & own_names(exercise).keys() - {"np"}):
+    for helper in sorted(name for line in exercise.inputs for name in names_used(exercise, line)):
         advice = phrase("an input of {name} uses `{helper}`, which a hand-out lacks: spell it out")
         raise ValueError(say(advice, name=exercise.name, helper=helper))
     exercise = with_other_layouts(exercise)
-    recording = Behaviour(
-        exercise.parameters,
-        expected_outcomes(exercise),
-        [*known_lookalikes(exercise), *mirrored_lookalikes(exercise)],
-        slips(exercise),
-        miswritings(exercise),
-        outcomes_on_positives(exercise),
-    )
-    return dataclasses.replace(exercise, source=recording, known_mistakes=(), why="")
+    return dataclasses.replace(exercise, source=behaviour_of(exercise), known_mistakes=(), why="")
 
 
 def _encode(thing: Any) -> Any:

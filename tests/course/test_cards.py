@@ -6,7 +6,7 @@ import PIL.Image
 import pytest
 
 import tensorlab as torch
-from tensorlab.course import exercises
+from tensorlab.course import exercises, load
 from tensorlab_widgets import check, hint, progress, solution
 from tensorlab_widgets.cards import feedback
 from tests.support.scenes import assert_tidy, words
@@ -52,6 +52,53 @@ def test_only_the_wrong_elements_are_ringed():
         ("yours", (0, 1)),
         ("yours", (0, 2)),
     ]
+
+
+WEEK = """
+from tensorlab.course.authoring import Lesson
+
+lesson = Lesson(103, "Week 3")
+
+
+@lesson.exercise(inputs=["x = {given}"], tolerance={tolerance})
+def kept(x):
+    return x
+
+
+@lesson.exercise(inputs=["yours = torch.tensor([1, 2]); expected = torch.tensor([5, 9])"])
+def errors(yours, expected):
+    return yours - expected
+"""
+
+
+@pytest.mark.parametrize(
+    ("given", "tolerance", "added"),
+    [
+        ("torch.tensor([0.0, 2.0, 4.0, 4.0])", 1e-4, [1e-6, 0, 1, 0]),
+        ("torch.tensor([1.0, 2.0, 4.0, 5.0])", 0.1, [0.25, 0, 1, 0]),
+        ("torch.tensor([1, 2, 400_000, 400_000])", 1e-4, [0, 0, 1, 0]),
+        ("torch.tensor([1.0, 2.0, 4.0, 5.0])", 1e-6, [0, 0, 1e-4, 0]),
+    ],
+    ids=["rounding beside a zero", "a loose tolerance", "large integers", "a tight tolerance"],
+)
+def test_words_and_rings_point_at_just_what_the_checker_refuses(tmp_path, given, tolerance, added):
+    (tmp_path / "week.py").write_text(WEEK.format(given=given, tolerance=tolerance))
+    load(tmp_path / "week.py")
+    card = check(kept=lambda x: x + torch.tensor(added))
+    assert "in 1 of 4 places, first at [2]" in card.message
+    assert [cell.at for cell in card.picture.scene.cells() if cell.ring] == [(2,)]
+
+
+def test_an_input_is_drawn_though_it_has_the_name_of_a_side(tmp_path):
+    (tmp_path / "week.py").write_text(WEEK.format(given="1", tolerance=0))
+    load(tmp_path / "week.py")
+    drawn = check(errors=lambda yours, expected: yours + expected).result.tensors
+    assert {name: values.tolist() for name, values in drawn.items()} == {
+        "(yours)": [1, 2],
+        "(expected)": [5, 9],
+        "yours": [6, 11],
+        "expected": [-4, -7],
+    }
 
 
 @pytest.mark.parametrize("lesson", range(22), ids="lesson{:02}".format)

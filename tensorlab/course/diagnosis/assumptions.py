@@ -5,19 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tensorlab.course.diagnosis.patterns import equal
+from tensorlab.course.diagnosis.patterns import equal, unequal_sizes
 from tensorlab.course.trials.asking import Observations
-from tensorlab.course.trials.outline import outline_of
 from tensorlab.course.trials.recording import outcomes_on_positives
 from tensorlab.course.trials.trial import Trial
-from tensorlab.course.trials.values import Array
+from tensorlab.course.trials.values import Elements
 
 
 def layout_assumption(seen: Observations) -> str | None:
     """Does it come right once the same values lie in a storage of their own, in reading order?"""
-    failed = [trial for trial in seen.trials if not trial.has_right_values]
-    for trial in failed:
-        tidied = seen.when_tidy.get(trial.case.line)
+    for trial in (failed := seen.wrong):
+        tidied = seen.probes.get((trial.case.line, "tidy"))
         if tidied is None or not trial.with_outcome(tidied).has_right_values:
             return None
     if all(t.case.has_offset for t in failed) and any(t.case.is_contiguous for t in failed):
@@ -27,10 +25,8 @@ def layout_assumption(seen: Observations) -> str | None:
 
 def hidden_assumption(seen: Observations) -> str | None:
     """Is there one thing about the inputs that tells the successes from the failures?"""
-    trials, code = seen.trials, seen.outline
-    passed = [trial for trial in trials if trial.has_right_values]
-    failed = [trial for trial in trials if not trial.has_right_values]
-    telling = [trial for trial in passed if not trial.case.is_trivial]
+    code, failed = seen.outline, seen.wrong
+    telling = [t for t in seen.trials if t.has_right_values and not t.case.is_trivial]
     ranks = set(map(_rank, telling))
     if max(ranks, default=0) >= 2 and ranks.isdisjoint(map(_rank, failed)):
         return "fixed-rank"
@@ -39,7 +35,7 @@ def hidden_assumption(seen: Observations) -> str | None:
     asks_for_a_size = not {"len", "shape", "size"}.isdisjoint(code.names)
     if squares_work and (asks_for_a_size or all(map(_is_square, telling))):
         return "square-only"
-    if _has_fixed_size(_own_numbers(seen), telling, failed):
+    if _has_fixed_size(seen, telling):
         return "fixed-size"
     if telling and _fails_on_negatives(seen):
         return "positive-only"
@@ -50,11 +46,10 @@ def _fails_on_negatives(seen: Observations) -> bool:
     """Does it fail just where an element is negative, and come right without the minus signs?"""
     if any(trial.has_right_values == trial.case.has_negatives for trial in seen.trials):
         return False
-    exercise = seen.trials[0].exercise
-    for trial, expected in zip(seen.trials, outcomes_on_positives(exercise), strict=True):
-        yours = seen.when_positive.get(trial.case.line, trial.outcome)
+    for trial, expected in zip(seen.trials, outcomes_on_positives(seen.exercise), strict=True):
+        yours = seen.probes.get((trial.case.line, "positive"), trial.outcome)
         case = replace(trial.case, expected=expected)
-        if expected.failure or not Trial(exercise, case, yours).has_right_values:
+        if expected.failure or not Trial(seen.exercise, case, yours).has_right_values:
             return False
     return True
 
@@ -65,12 +60,7 @@ def stops_at_a_fixed_size(trials: Sequence[Trial]) -> bool:
     blocks = [pair for pair in pairs if pair and pair[0].ndim == pair[1].ndim]
     if len(blocks) < len(trials) or not any(trial.has_right_values for trial in trials):
         return False
-    cuts = {
-        (dim, size)
-        for yours, expected in blocks
-        for dim, size in enumerate(yours.shape)
-        if size != expected.shape[dim]
-    }
+    cuts = {(dim, pair[0].shape[dim]) for pair in blocks for dim in unequal_sizes(*pair)}
     if len(cuts) != 1:
         return False
     [(dim, size)] = cuts
@@ -80,17 +70,12 @@ def stops_at_a_fixed_size(trials: Sequence[Trial]) -> bool:
     )
 
 
-def _own_numbers(seen: Observations) -> set[str]:
-    """Those in the answer's code, unless the solution has them all too."""
-    exercise = seen.trials[0].exercise
-    needed = outline_of(exercise.source, len(exercise.parameters)).numbers
-    written = {*seen.outline.numbers}
-    return set() if written <= {*needed} else written - {"0", "1"}
-
-
-def _has_fixed_size(written: set[str], passed: Sequence[Trial], failed: Sequence[Trial]) -> bool:
+def _has_fixed_size(seen: Observations, passed: Sequence[Trial]) -> bool:
     """Is a size, or its last index, written in the code, and does that size always work?"""
-    unsafe = {sizes for trial in failed for sizes in _sizes(trial)}
+    if {*seen.outline.numbers} <= {*seen.outline_of(seen.exercise.source).numbers}:
+        return False  # the solution has them all too
+    written = {*seen.outline.numbers} - {"0", "1"}
+    unsafe = {sizes for trial in seen.wrong for sizes in _sizes(trial)}
     safe = {sizes for trial in passed for sizes in _sizes(trial)} - unsafe
     return any(
         sizes and all({str(size), str(size - 1)} & written for size in sizes) for _, sizes in safe
@@ -113,7 +98,7 @@ def _is_square(trial: Trial) -> bool:
 def _sizes(trial: Trial) -> Iterator[tuple[str, tuple[int, ...]]]:
     """Each size, or set of sizes, that an answer might have taken for granted."""
     for position, argument in enumerate(trial.case.before):
-        if isinstance(argument, Array):
+        if isinstance(argument, Elements):
             yield f"{position}.shape", argument.values.shape
             yield f"{position}.numel", (argument.values.size,)
             for dim, size in enumerate(argument.values.shape):

@@ -12,27 +12,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from tensorlab.course.diagnosis import errors, patterns, reading, symptoms
-from tensorlab.course.diagnosis.assumptions import (
-    hidden_assumption,
-    layout_assumption,
-    stops_at_a_fixed_size,
-)
-from tensorlab.course.diagnosis.wording import bare_difference, worded
-from tensorlab.course.exercise import Behaviour, Exercise, Lookalike
+from tensorlab.course.diagnosis import assumptions, errors, patterns, reading, symptoms
+from tensorlab.course.diagnosis.wording import worded
+from tensorlab.course.exercise import Lookalike
+from tensorlab.course.trials import recording
 from tensorlab.course.trials.asking import Observations
-from tensorlab.course.trials.outline import Outline, outline_of
-from tensorlab.course.trials.recording import (
-    known_lookalikes,
-    lookalikes_in_pytorch,
-    mirrored_lookalikes,
-    miswritings,
-    slips,
-)
-from tensorlab.course.trials.running import run_briefly
-from tensorlab.course.trials.trial import Fault, Trial, smallest
+from tensorlab.course.trials.trial import Fault, Trial, smallest, try_briefly
 from tensorlab.course.trials.values import numbers, same_kind
 from tensorlab.course.trials.variations import QUICK, variations
 from tensorlab.language import say
@@ -40,71 +25,112 @@ from tensorlab.language import say
 
 class Diagnosis(NamedTuple):
     misconception: str | None
-    message: str
     trial: Trial
+    message: str | None = None  # the exercise's own, in place of the general words
+    borrowed: str = ""  # the learner's number or method, where that is the culprit
     is_foreseen: bool = False  # the exercise has words of its own for this mistake
 
 
-def diagnose(seen: Observations) -> Diagnosis:
-    """The best account of an answer that has a fault in at least one trial."""
-    found = _by_its_behaviour(seen)
-    remark = reading.remark(seen.outline.source, found.trial, found.misconception)
-    return found._replace(message=f"{found.message} {remark}".rstrip())
+def diagnose(seen: Observations) -> tuple[Diagnosis, str]:
+    """The best account of an answer that has a fault in at least one trial, and its words."""
+    for found in _accounts(seen):
+        if found.misconception is not None:
+            break
+    name, trial = found.misconception, found.trial
+    message = worded(name, trial, seen, found.borrowed) if found.message is None else found.message
+    remark = reading.remark(seen.outline.source, trial, name)
+    return found, f"{message} {remark}".rstrip()
 
 
-def _by_its_behaviour(seen: Observations) -> Diagnosis:
-    trials, code = seen.trials, seen.outline
-    if stuck := [t for t in trials if t.outcome.failure and t.outcome.failure.is_endless]:
-        return _general("never-finishes", stuck[0], seen)
-    if name := _plain_in_the_code(seen):
-        return _general(name, _first_to_fail(trials), seen)
-    for known in _known_mistakes(code, trials[0].exercise):
+def _accounts(seen: Observations) -> Iterator[Diagnosis]:
+    """From the most telling to the least. One that does not fit has no misconception."""
+    trials, code, first = seen.trials, seen.outline, _first_to_fail(seen)
+    yield from (Diagnosis("never-finishes", each) for each in trials if each.outcome.is_endless)
+    if seen.wrong and code.outside and _ignores_an_argument(seen):
+        yield Diagnosis("argument-unused", first)  # its effects, and the next's, could be anything
+    if seen.wrong and code.uncalled:
+        yield Diagnosis("method-not-called", first)
+    for known in _known_mistakes(seen):
         if _behaves_like(known, trials) and not _uses_more_arguments(known, seen):
-            trial = _first_to_fail(trials)
-            return Diagnosis(known.misconception, say(known.message), trial, is_foreseen=True)
-    seen = replace(seen, trials=(trials := [_unobserved(trial) for trial in trials]))
+            yield Diagnosis(known.misconception, first, say(known.message), is_foreseen=True)
+    trials = [_unobserved(trial) for trial in trials]
     worst = min(trial.fault for trial in trials if trial.fault)
     failed = [trial for trial in trials if trial.fault is worst]
     raised = [trial for trial in trials if trial.outcome.failure]
     if raised and all(t.outcome.failure or t.case.is_trivial for t in trials):
-        worst, failed = Fault.RAISED, raised  # only a size of 1 let it through, by broadcasting
-    if worst not in (Fault.VALUES, Fault.RAISED):
-        return _despite_right_values(smallest(failed), seen)
-    return _of_wrong_values(seen, failed)
+        failed = raised  # only a size of 1 let it through, by broadcasting
+    if seen.wrong:
+        yield from _of_wrong_values(replace(seen, trials=trials), failed)
+    else:
+        yield _despite_right_values(smallest(failed))
 
 
-def _plain_in_the_code(seen: Observations) -> str | None:
-    """Slips whose effects could pass for anything."""
-    code = seen.outline
-    if all(trial.has_right_values for trial in seen.trials):
-        return None
-    if code.outside and _ignores_an_argument(seen):
-        return "argument-unused"
-    return "method-not-called" if code.uncalled else None
+def _of_wrong_values(seen: Observations, failed: Sequence[Trial]) -> Iterator[Diagnosis]:
+    """`failed` are the trials with the worst fault. A symptom is shown on the `least` of those."""
+    trials, code, least, first = seen.trials, seen.outline, smallest(failed), _first_to_fail(seen)
+    yield Diagnosis(assumptions.layout_assumption(seen), least)
+    kind = _first_that_fits(symptoms.kinds_of_result(), failed)
+    if kind == "tensor-returned" and (many := list(filter(symptoms.has_many_for_one, failed))):
+        yield Diagnosis("not-reduced", smallest(many))
+    yield Diagnosis(kind, least)
+    if code.leaves_a_loop_at_once and least.fault is Fault.VALUES:
+        yield Diagnosis("return-in-loop", least)
+    near_miss = _first_that_fits(symptoms.near_misses(), failed)
+    if near_miss == "input-returned" and code.numbers and not code.dropped:
+        yield Diagnosis(_miswriting(seen), least)  # it has steps, and they came to nothing
+    yield Diagnosis(near_miss, least)
+    if least.fault is Fault.VALUES:
+        yield Diagnosis(_slip(seen), least)
+    if assumptions.stops_at_a_fixed_size(trials):
+        yield Diagnosis("fixed-size", least)
+
+    assumption, miswriting = assumptions.hidden_assumption(seen), _miswriting(seen)
+    if miswriting == "boundary-wrong":  # one item more or fewer is then only its effect
+        yield Diagnosis(miswriting, least)
+    # One failure among successes may be one out by chance. And an answer that also raises on
+    # some inputs is not merely a little way off.
+    is_alone = len(failed) == 1 and len(trials) - len(seen.wrong) > 1
+    if not is_alone and not (assumption and any(each.outcome.failure for each in trials)):
+        yield Diagnosis(_first_that_fits(symptoms.far_misses(), failed), least)
+    if miswriting != "wrong-step" or code.has_a_slice:
+        yield Diagnosis(miswriting, least)
+    yield Diagnosis(assumption, first)
+
+    error = errors.misconception_behind(first.outcome.failure) if first.outcome.failure else None
+    if _ignores_an_argument(seen) and error in (None, "shape-mismatch"):
+        yield Diagnosis("argument-unused", first)
+    vague_miss = _first_that_fits(symptoms.vague_misses(), failed)
+    if vague_miss == "wrong-order" and {"view", "reshape"} & {*code.names}:
+        yield Diagnosis("scrambled", least)
+    yield Diagnosis(vague_miss, least)
+    yield Diagnosis(error, first)
+    yield from _variations_like(seen, first)
+    if code.outside:
+        yield Diagnosis("outside-variable", first)
+    if not is_alone:
+        telling = [each for each in failed if not each.case.is_trivial] or failed
+        yield Diagnosis(_first_that_fits(symptoms.remote_misses(), telling), smallest(telling))
+    yield Diagnosis(symptoms.across_trials(failed), first)
+    # True of it, whatever the cause. If none fits, it is shown with its bare difference.
+    yield Diagnosis(_first_that_fits(symptoms.misshapes(), [first]), first)
 
 
 def _ignores_an_argument(seen: Observations) -> bool:
-    exercise = seen.trials[0].exercise
-    if isinstance(exercise.source, Behaviour):
-        return bool(seen.outline.unused)
-    needless = outline_of(exercise.source, len(exercise.parameters)).unused
-    return len(seen.outline.unused) > len(needless)
+    return len(seen.outline.unused) > len(seen.outline_of(seen.exercise.source).unused)
 
 
 def _uses_more_arguments(known: Lookalike, seen: Observations) -> bool:
     """Then it is by chance that they behave alike, and its message would be beside the point."""
-    exercise = seen.trials[0].exercise
-    twins = [each.answer for each in exercise.known_mistakes if each.message == known.message]
-    unused = [outline_of(twin, len(exercise.parameters)).unused for twin in twins]
-    return bool(unused) and _ignores_an_argument(seen) and not any(unused)
+    uses_them_all = known.answer is not None and not seen.outline_of(known.answer).unused
+    return uses_them_all and _ignores_an_argument(seen)
 
 
-def _known_mistakes(code: Outline, exercise: Exercise) -> Iterator[Lookalike]:
-    yield from known_lookalikes(exercise)
-    if code.library == "torch":
+def _known_mistakes(seen: Observations) -> Iterator[Lookalike]:
+    yield from recording.known_lookalikes(seen.exercise)
+    if seen.outline.library == "torch":
         with suppress(ImportError):
-            yield from lookalikes_in_pytorch(exercise, importlib.import_module("torch"))
-    yield from mirrored_lookalikes(exercise)
+            yield from recording.known_lookalikes(seen.exercise, importlib.import_module("torch"))
+    yield from recording.mirrored_lookalikes(seen.exercise)
 
 
 def _unobserved(trial: Trial) -> Trial:
@@ -118,103 +144,24 @@ def _unobserved(trial: Trial) -> Trial:
     return Trial(trial.exercise, case, replace(outcome, value=outcome.returned[0], failure=None))
 
 
-def _of_wrong_values(seen: Observations, failed: Sequence[Trial]) -> Diagnosis:
-    """From the most telling account to the least, and last of all the bare difference."""
-    trials, code = seen.trials, seen.outline
-    name = layout_assumption(seen) or _first_that_fits(symptoms.kinds_of_result(), failed)
-    if name == "tensor-returned" and (many := list(filter(symptoms.has_many_for_one, failed))):
-        return _general("not-reduced", smallest(many), seen)
-    if not name and code.leaves_a_loop_at_once and failed[0].fault is Fault.VALUES:
-        name = "return-in-loop"
-    name = (
-        name
-        or _first_that_fits(symptoms.near_misses(), failed)
-        or (_slip(trials) if failed[0].fault is Fault.VALUES else None)
-        or ("fixed-size" if stops_at_a_fixed_size(trials) else None)
-    )
-    if name == "input-returned" and code.numbers and not code.dropped:
-        name = _miswriting(trials) or name  # it has steps, and they came to nothing
-    if name:
-        return _general(name, smallest(failed), seen)
-    trial = _first_to_fail(trials)
-    assumption = hidden_assumption(seen)
-    # One failure among successes may be one out by chance.
-    is_alone = len(failed) == 1 and sum(each.has_right_values for each in trials) > 1
-    far_miss = None if is_alone else _first_that_fits(symptoms.far_misses(), failed)
-    miswriting = _miswriting(trials)
-    if miswriting == "wrong-step" and not code.has_a_slice:
-        miswriting = None
-    if miswriting == "boundary-wrong":  # one item more or fewer is then only its effect
-        return _general(miswriting, smallest(failed), seen)
-    # An answer that also raises on some inputs is not merely a little way off.
-    if far_miss and not (assumption and any(each.outcome.failure for each in trials)):
-        return _general(far_miss, smallest(failed), seen)
-    if miswriting:
-        return _general(miswriting, smallest(failed), seen)
-    if assumption:
-        return _general(assumption, trial, seen)
-    error = trial.outcome.failure and errors.misconception_behind(trial.outcome.failure)
-    if _ignores_an_argument(seen) and error in (None, "shape-mismatch"):
-        return _general("argument-unused", trial, seen)
-    if name := _first_that_fits(symptoms.vague_misses(), failed):
-        reshapes = not {"view", "reshape"}.isdisjoint(code.names)
-        name = "scrambled" if name == "wrong-order" and reshapes else name
-        return _general(name, smallest(failed), seen)
-    if error:
-        return _general(error, trial, seen)
-    if variation := _variation(seen, trial):
-        return Diagnosis(variation[0], worded(variation[0], trial, seen, variation[1]), trial)
-    if code.outside:
-        return _general("outside-variable", trial, seen)
-    telling = [each for each in failed if not each.case.is_trivial] or failed
-    if not is_alone and (name := _first_that_fits(symptoms.remote_misses(), telling)):
-        return _general(name, smallest(telling), seen)
-    if name := _across_trials(failed):
-        return _general(name, trial, seen)
-    if name := _first_that_fits(symptoms.misshapes(), [trial]):  # true of it, whatever the cause
-        return _general(name, trial, seen)
-    return Diagnosis(None, bare_difference(trial), trial)
-
-
-def _across_trials(failed: Sequence[Trial]) -> str | None:
-    """A single number shows no pattern, but those of several trials may."""
-    pairs = [trial.as_numbers for trial in failed]
-    if len(pairs) < 2 or not all(pair and pair[0].size == pair[1].size == 1 for pair in pairs):
-        return None
-    yours, expected = np.array([[side.item() for side in pair] for pair in pairs if pair]).T
-    if patterns.wrong_scale(yours, expected):
-        return "wrong-scale"
-    return "wrong-shift" if patterns.wrong_shift(yours, expected) else None
-
-
-def _variation(seen: Observations, shown: Trial) -> tuple[str, str] | None:
+def _variations_like(seen: Observations, shown: Trial) -> Iterator[Diagnosis]:
     """One input rules out nearly every variation, so that is tried before the others."""
-    exercise = shown.exercise
     if shown.case.expected.seconds > QUICK:
-        return None
-    for name, answer, borrowed in variations(exercise, seen.outline):
-        twins = (
-            (trial, trial.with_outcome(run_briefly(exercise, answer, trial.case.line)))
-            for trial in (shown, *seen.trials)
-        )
+        return
+    for name, answer, borrowed in variations(seen.exercise, seen.outline):
+        twins = ((t, try_briefly(seen.exercise, t.case, answer)) for t in (shown, *seen.trials))
         # `shown` has wrong values, so elsewhere any two errors will do: PyTorch words its own.
         if all(a.fault is b.fault is Fault.RAISED or _fail_alike(a, b) for a, b in twins):
-            return name, borrowed
-    return None
+            yield Diagnosis(name, shown, borrowed=borrowed)
 
 
-def _first_to_fail(trials: Sequence[Trial]) -> Trial:
-    wrong = [trial for trial in trials if not trial.has_right_values]
-    return smallest(wrong or [trial for trial in trials if trial.fault])
-
-
-def _general(name: str, trial: Trial, seen: Observations) -> Diagnosis:
-    return Diagnosis(name, worded(name, trial, seen), trial)
+def _first_to_fail(seen: Observations) -> Trial:
+    return smallest(seen.wrong or [trial for trial in seen.trials if trial.fault])
 
 
 def _behaves_like(known: Lookalike, trials: Sequence[Trial]) -> bool:
-    twins = [t.with_outcome(outcome) for t, outcome in zip(trials, known.outcomes, strict=True)]
-    return all(_fail_alike(trial, twin) for trial, twin in zip(trials, twins, strict=True))
+    pairs = zip(trials, known.outcomes, strict=True)
+    return all(_fail_alike(trial, trial.with_outcome(outcome)) for trial, outcome in pairs)
 
 
 def _fail_alike(trial: Trial, twin: Trial) -> bool:
@@ -227,13 +174,13 @@ def _fail_alike(trial: Trial, twin: Trial) -> bool:
     return trial.fault is twin.fault
 
 
-def _despite_right_values(trial: Trial, seen: Observations) -> Diagnosis:
+def _despite_right_values(trial: Trial) -> Diagnosis:
     if trial.fault is Fault.RULE and (rule := trial.outcome.broken_rule):
-        return Diagnosis(rule.misconception, say(rule.message), trial)
+        return Diagnosis(rule.misconception, trial, say(rule.message))
     if trial.fault is Fault.SHARING:
-        name = "copy-not-view" if trial.exercise.result == "view" else "view-not-copy"
-        return _general(name, trial, seen)
-    return _general("wrong-dtype" if trial.fault is Fault.DTYPE else "input-changed", trial, seen)
+        wants_a_view = trial.exercise.result == "view"
+        return Diagnosis("copy-not-view" if wants_a_view else "view-not-copy", trial)
+    return Diagnosis("wrong-dtype" if trial.fault is Fault.DTYPE else "input-changed", trial)
 
 
 def _first_that_fits(tests: symptoms.Symptoms, failed: Sequence[Trial]) -> str | None:
@@ -242,10 +189,10 @@ def _first_that_fits(tests: symptoms.Symptoms, failed: Sequence[Trial]) -> str |
     return next((name for name, fits in tests if all(map(fits, failed))), None)
 
 
-def _slip(trials: Sequence[Trial]) -> str | None:
+def _slip(seen: Observations) -> str | None:
     """Does the answer do what the solution would, if it were aimed wrongly?"""
-    for slip in slips(trials[0].exercise):
-        pairs = list(zip(trials, slip.outcomes, strict=True))
+    for slip in recording.slips(seen.exercise):
+        pairs = list(zip(seen.trials, slip.outcomes, strict=True))
         if all(trial.with_outcome(outcome).has_right_values for trial, outcome in pairs):
             continue  # this way of aiming makes no difference here
         returned = [(trial, outcome) for trial, outcome in pairs if not trial.outcome.failure]
@@ -254,12 +201,12 @@ def _slip(trials: Sequence[Trial]) -> str | None:
     return None
 
 
-def _miswriting(trials: Sequence[Trial]) -> str | None:
+def _miswriting(seen: Observations) -> str | None:
     """Does the answer do just what the solution would, with one thing in its code changed?"""
-    if not any(trial.fault is Fault.VALUES for trial in trials):
+    if not any(trial.fault is Fault.VALUES for trial in seen.trials):
         return None  # an error alone says too little: many slips end in the same one
-    candidates = miswritings(trials[0].exercise)
-    names = {each.misconception for each in candidates if _behaves_like(each, trials)}
+    candidates = recording.miswritings(seen.exercise)
+    names = {each.misconception for each in candidates if _behaves_like(each, seen.trials)}
     return names.pop() if len(names) == 1 else None
 
 

@@ -18,7 +18,6 @@ METHOD = r"(builtin_function_or_method|method|function)"
 
 # An exception's name is that of the first pattern found in "Kind: its first sentence".
 PATTERNS = {
-    "never-finishes": r"^NeverFinishes",
     "endless-recursion": r"^RecursionError",
     "undefined-name": r"^(NameError|UnboundLocalError)",
     "method-not-called": rf"'{METHOD}'|(not|got|assign an?) {METHOD}\b|<bound method",

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from tensorlab.course.exercise import Raised
+from tensorlab.course.exercise import Outcome
 from tensorlab.course.trials.inputs import independent_assignments
 from tensorlab.course.trials.trial import Fault, Trial
-from tensorlab.course.trials.values import LONGEST_TEXT, Array, as_code, as_text, numbers
+from tensorlab.course.trials.values import LONGEST_TEXT, Elements, as_code, as_text, numbers
 from tensorlab.language import say
 
 SPARE_NAME = "sample"
+SIDES = ["yours", "expected"]  # a parameter of such a name is drawn with it in brackets
 
 
 class CountedFromOne(np.ndarray[Any, Any]):
@@ -24,8 +25,8 @@ class CountedFromOne(np.ndarray[Any, Any]):
 def evidence_of(trial: Trial) -> dict[str, Any]:
     """The fields of a `Result` that one failed trial fills in."""
     outcome, parameters = trial.outcome, trial.exercise.parameters
-    if outcome.failure and outcome.failure.is_endless:  # nobody should be asked to paste this
-        return {"error": _error(outcome.failure), "printed": outcome.printed}
+    if outcome.is_endless:  # nobody should be asked to paste this
+        return {"error": _error(outcome), "printed": outcome.printed}
     position = trial.changed[0] if trial.fault is Fault.INPUT_CHANGED else trial.written
     if position is None:
         watched, yours, expected = None, trial.yours, trial.expected
@@ -38,14 +39,16 @@ def evidence_of(trial: Trial) -> dict[str, Any]:
         "yours": yours,
         "expected": expected,
         "contrast": _contrast(trial, yours, expected),
-        "error": _error(outcome.failure) if outcome.failure else "",
+        "error": _error(outcome),
         "printed": outcome.printed,
         "tensors": _tensors(trial, yours, expected),
     }
 
 
-def _error(failure: Raised) -> str:
-    what = "" if failure.is_endless else f"{failure.kind}: {failure.text}"
+def _error(outcome: Outcome) -> str:
+    if (failure := outcome.failure) is None:
+        return ""
+    what = "" if outcome.is_endless else f"{failure.kind}: {failure.text}"
     where = say("in the line: {line}", line=failure.line) if failure.line else ""
     return "\n".join(filter(None, [what, where]))
 
@@ -85,18 +88,11 @@ def _first_difference(trial: Trial, yours: Any, expected: Any, path: str) -> Any
         for i, pair in enumerate(zip(yours, expected, strict=True)):
             if not trial.same(*pair):
                 return _first_difference(trial, pair[0], pair[1], f"{path}[{i}]")
-    mine, right = numbers(yours), numbers(expected)
-    if mine is not None and right is not None and mine.shape == right.shape:
-        places = differing_places(mine, right, trial.exercise.tolerance)
-        if len(places):
-            at = (places[0] + trial.first_index).tolist() or ""
-            return tuple(f"…{path}{at} = {side[tuple(places[0])]}" for side in (mine, right))
+    if places := trial.differing_places(yours, expected):
+        at = [i + trial.first_index for i in places[0]] or ""
+        values = (np.asarray(numbers(side))[places[0]] for side in (yours, expected))
+        return tuple(f"…{path}{at} = {value}" for value in values)
     return tuple(f"…{path} = {as_text(side)}" for side in (yours, expected)) if path else None
-
-
-def differing_places(yours: Any, expected: Any, tolerance: float) -> Any:
-    tolerance *= expected.dtype.kind == "f"
-    return np.argwhere(~np.isclose(yours, expected, tolerance, 0, equal_nan=True))
 
 
 def example(function: str, parameters: list[str], line: str, watched: str | None) -> str:
@@ -127,9 +123,9 @@ def _tensors(trial: Trial, yours: Any, expected: Any) -> dict[str, Any]:
     """The arguments as they ended show who shares a storage, so long as nothing was written."""
     before, after = trial.case.before, trial.outcome.arguments
     inputs = after if trial.same(after, before) and trial.written is None else before
-    names = [*trial.exercise.parameters, "yours", "expected"]
+    names = [f"({name})" if name in SIDES else name for name in trial.exercise.parameters]
     kind = CountedFromOne if trial.first_index else np.ndarray
-    items = dict(zip(names, [*inputs, yours, expected], strict=True))
-    arrays = {name: item.values for name, item in items.items() if isinstance(item, Array)}
-    apart = {"expected", "yours"} if inputs is before else {"expected"}
+    items = dict(zip([*names, *SIDES], [*inputs, yours, expected], strict=True))
+    arrays = {name: item.values for name, item in items.items() if isinstance(item, Elements)}
+    apart = SIDES if inputs is before else ["expected"]
     return {name: (x.copy() if name in apart else x).view(kind) for name, x in arrays.items()}

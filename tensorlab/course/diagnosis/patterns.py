@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tensorlab.course.trials.values import Block, close
+from tensorlab.course.trials.values import Block, close, differing
 
 ROUNDING = 1e-4
 
@@ -52,35 +52,33 @@ def same_elements(yours: Block, expected: Block) -> bool:
     return equal(np.sort(yours, axis=None), np.sort(expected, axis=None))
 
 
-def wrong_sign(yours: Block, expected: Block) -> bool:
-    return equal(yours, -expected.astype(float))
-
-
-def signs_lost(yours: Block, expected: Block) -> bool:
-    return equal(yours, np.abs(expected))
+def factor(yours: Block, expected: Block) -> float:
+    """How many times too large it is, where the expected value is largest."""
+    largest = np.argmax(np.abs(expected))
+    return float(yours.flat[largest]) / float(expected.flat[largest])
 
 
 def wrong_scale(yours: Block, expected: Block) -> bool:
     """One factor is all that is wrong. It takes several different values to show that."""
     if yours.shape != expected.shape or len(np.unique(expected[expected != 0])) < 2:
         return False
-    largest = np.argmax(np.abs(expected))
-    factor = float(yours.flat[largest]) / float(expected.flat[largest])
-    return factor != 0 and equal(yours, expected * factor)
+    by = factor(yours, expected)
+    return by != 0 and abs(by - 1) > ROUNDING and equal(yours, expected * by)
 
 
 def wrong_shift(yours: Block, expected: Block) -> bool:
     """One amount has been added to every value."""
     if yours.shape != expected.shape or len(np.unique(expected)) < 2:
         return False
-    return equal(yours, expected + (yours.astype(float) - expected).mean())
+    shifts = yours.astype(float) - expected
+    return bool(shifts.all()) and equal(yours, expected + shifts.mean())
 
 
 def wrong_filler(yours: Block, expected: Block) -> bool:
     """Some places should all hold one value, and they all hold another. The rest are right."""
     if yours.shape != expected.shape or expected.size < 2:
         return False
-    wrong = ~np.isclose(yours, expected, ROUNDING, equal_nan=True)
+    wrong = differing(yours, expected, ROUNDING)
     is_uniform = len(np.unique(yours[wrong])) == len(np.unique(expected[wrong])) == 1
     return is_uniform and bool((wrong == (expected == expected[wrong][0])).all())
 
@@ -89,7 +87,7 @@ def right_at_first(yours: Block, expected: Block) -> bool:
     """Along some dimension the first row is right, and no other is."""
     if yours.shape != expected.shape or expected.ndim < 2:
         return False
-    right = np.isclose(yours, expected, ROUNDING, equal_nan=True)
+    right = ~differing(yours, expected, ROUNDING)
     by_row = (np.moveaxis(right, dim, 0) for dim in range(right.ndim) if right.size)
     return any(rows[0].all() and not any(row.all() for row in rows[1:]) for rows in by_row)
 
@@ -110,14 +108,6 @@ def part_of(part: Block, whole: Block) -> bool:
 def unequal_sizes(yours: Block, expected: Block) -> list[int]:
     sizes = zip(yours.shape, expected.shape, strict=True) if yours.ndim == expected.ndim else ()
     return [dim for dim, (a, b) in enumerate(sizes) if a != b]
-
-
-def truncated(yours: Block, expected: Block) -> bool:
-    return expected.dtype.kind == "f" and equal(yours, np.trunc(expected))
-
-
-def one_more_or_less(yours: Block, expected: Block) -> bool:
-    return expected.dtype.kind == "i" and any(equal(yours, expected + by) for by in (1, -1))
 
 
 def one_too_long_or_short(yours: Block, expected: Block) -> bool:

@@ -9,8 +9,17 @@ from typing import Any
 
 from tensorlab.course.diagnosis import patterns
 from tensorlab.course.exercise import Exercise
-from tensorlab.course.trials.recording import expected_outcomes, known_lookalikes
-from tensorlab.course.trials.values import Array, Opaque, as_code, leaves, numbers, same, snapshot
+from tensorlab.course.trials.recording import known_lookalikes
+from tensorlab.course.trials.trial import cases_of
+from tensorlab.course.trials.values import (
+    Elements,
+    Opaque,
+    as_code,
+    leaves,
+    numbers,
+    same,
+    snapshot,
+)
 from tensorlab.language import phrase, say, say_count
 
 AS_PRINTED = 1e-3  # a learner works a fraction out to three or four digits
@@ -19,29 +28,23 @@ BRACKETS = phrase(
     "The numbers are right, but the brackets are not. How many dimensions does it have?"
 )
 GROUPED = phrase("The numbers are right, but they are grouped wrongly.")
+BACKWARDS = phrase("Those are the right numbers. Think again about their order.")
+SHUFFLED = phrase("Those are the right numbers, in other places.")
 NEAR_MISSES = [
     ("dimension-kept", patterns.dimension_kept, BRACKETS),
     ("dimension-lost", patterns.dimension_lost, BRACKETS),
     ("transposed", patterns.transposed, phrase("Rows and columns have changed places.")),
     ("wrong-shape", patterns.wrong_shape, GROUPED),
-    (
-        "reversed",
-        patterns.backwards,
-        phrase("Those are the right numbers. Think again about their order."),
-    ),
-    (
-        "wrong-order",
-        patterns.same_elements,
-        phrase("Those are the right numbers, in other places."),
-    ),
+    ("reversed", patterns.backwards, BACKWARDS),
+    ("wrong-order", patterns.same_elements, SHUFFLED),
 ]
-FORMS: list[tuple[type | UnionType, str]] = [
-    (bool, phrase("The answer here is True or False.")),
-    (int | float, phrase("The answer here is a single number.")),
-    (list, phrase("The answer here is a tuple or a list.")),
-    (str, phrase("The answer here is a name or a word.")),
-    (object, phrase("The answer here is another kind of thing.")),
-]
+FORMS: dict[type | UnionType, str] = {
+    bool: phrase("The answer here is True or False."),
+    int | float: phrase("The answer here is a single number."),
+    list: phrase("The answer here is a tuple or a list."),
+    str: phrase("The answer here is a name or a word."),
+    object: phrase("The answer here is another kind of thing."),
+}
 
 
 def meaning(value: Any) -> Any:
@@ -50,7 +53,7 @@ def meaning(value: Any) -> Any:
     >>> meaning(("Yes", "torch.float32", "(2, 3)"))
     [True, 'float32', [2, 3]]
     """
-    if isinstance(value, Array):
+    if isinstance(value, Elements):
         return meaning(value.values.tolist())
     if isinstance(value, list | tuple):
         return [meaning(item) for item in value]
@@ -73,8 +76,9 @@ def agree(yours: Any, expected: Any) -> bool:
 
 def judge_prediction(exercise: Exercise, prediction: Any) -> tuple[str | None, str] | None:
     """None if the snapshot `prediction` is right; otherwise a misconception and a message."""
-    yours, expected = meaning(prediction), meaning(expected_outcomes(exercise)[0].value)
-    if _is_yes_or_no(expected_outcomes(exercise)[0].value):
+    truth = cases_of(exercise)[0].expected.value
+    yours, expected = meaning(prediction), meaning(truth)
+    if _is_yes_or_no(truth):
         yours = _as_truth(yours)
     if agree(yours, expected):
         return None
@@ -83,13 +87,11 @@ def judge_prediction(exercise: Exercise, prediction: Any) -> tuple[str | None, s
             return known.misconception, say(known.message)
     if isinstance(expected, list) and agree([yours], expected):
         return "dimension-lost", say("Nearly. A tuple of one item needs its comma, as in `(7,)`.")
-    if isinstance(yours, str) and yours.endswith("error") and _form(expected) != _form(yours):
-        return (
-            "error-expected",
-            f"{say('It runs without an error.')} {say(FORMS[_form(expected)][1])}",
-        )
     if isinstance(yours, Opaque) or _form(yours) != _form(expected):
-        return "wrong-type", say(FORMS[_form(expected)][1])
+        advice = say(FORMS[_form(expected)])
+        if isinstance(yours, str) and yours.endswith("error"):
+            return "error-expected", f"{say('It runs without an error.')} {advice}"
+        return "wrong-type", advice
     mine, right = numbers(yours), numbers(expected)
     if mine is not None and right is not None and right.dtype.kind != "b":
         if patterns.equal(mine, right):
@@ -101,8 +103,8 @@ def judge_prediction(exercise: Exercise, prediction: Any) -> tuple[str | None, s
     if type(yours) is type(expected) is int and abs(yours - expected) == 1:
         return "off-by-one", say("That is close. Count again: where does it start, and stop?")
     if isinstance(yours, list) and not _is_yes_or_no(expected) and agree(yours[::-1], expected):
-        return "reversed", say("Those are the right numbers. Think again about their order.")
-    form = as_code(_hidden(expected_outcomes(exercise)[0].value)).replace('"', "")
+        return "reversed", say(BACKWARDS)
+    form = as_code(_hidden(truth)).replace('"', "")
     advice = say("Write your answer in this form: `{form}`.", form=form)
     if agree(list(leaves(yours)), list(leaves(expected))):
         return "wrong-shape", f"{say(GROUPED)} {advice}"
@@ -138,7 +140,7 @@ def _is_nested(value: Any) -> bool:
 
 def _hidden(value: Any) -> Any:
     """A snapshot's brackets, with a question mark for each value."""
-    value = value.values.tolist() if isinstance(value, Array) else value
+    value = value.values.tolist() if isinstance(value, Elements) else value
     if not isinstance(value, list | tuple):
         return "?"
     return list(map(_hidden, value)) if isinstance(value, list) else tuple(map(_hidden, value))
@@ -155,5 +157,5 @@ def _as_truth(value: Any) -> Any:
     return bool(value) if type(value) is int and value in (0, 1) else value
 
 
-def _form(value: Any) -> int:
-    return next(number for number, (kind, _) in enumerate(FORMS) if isinstance(value, kind))
+def _form(value: Any) -> type | UnionType:
+    return next(kind for kind in FORMS if isinstance(value, kind))

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 
 from tensorlab import Tensor
 from tensorlab.course.trials.trial import Fault, Trial
-from tensorlab.course.trials.values import Array, Opaque, shorten
+from tensorlab.course.trials.values import Elements, Opaque, shorten
 from tensorlab.language import say
 
 HAVE_AN_EFFECT = {"backward", "retain_grad", "register_hook", "sort"}  # a list sorts in place
@@ -44,7 +44,7 @@ def _remarks(source: str, nodes: list[ast.AST], trial: Trial, name: str | None) 
                     sign=turned[1],
                 )
             case ast.Assign([ast.Name()], ast.Name(old)) if trial.fault is Fault.INPUT_CHANGED:
-                if isinstance(given.get(old), Array):
+                if isinstance(given.get(old), Elements):
                     yield say("`{line}` makes a second name, and no copy.", line=text(node))
             case ast.Expr(value) if name not in SPEAK_OF_DROPPING and not trial.first_index:
                 if _only_gives_a_result(value, given):
@@ -69,14 +69,14 @@ def _remarks(source: str, nodes: list[ast.AST], trial: Trial, name: str | None) 
             ):
                 yield say("A comma makes a tuple. A decimal is written with a point, as in `1.5`.")
             case ast.Subscript(ast.Subscript(ast.Name(whole), ast.Slice()), ast.Slice()):
-                if isinstance(tensor := given.get(whole), Array) and tensor.values.ndim > 1:
+                if isinstance(tensor := given.get(whole), Elements) and tensor.values.ndim > 1:
                     yield say(
                         "In `{part}`, both pairs of brackets cut dimension 0. To cut several "
                         "dimensions, put commas in one pair.",
                         part=text(node),
                     )
             case ast.Attribute(attr="T" | "t") if name == "dimension-lost":
-                if isinstance(trial.yours, Array) and trial.yours.values.ndim == 1:
+                if isinstance(trial.yours, Elements) and trial.yours.values.ndim == 1:
                     yield say("A transpose does nothing to a 1-d tensor: it has no rows to turn.")
 
 

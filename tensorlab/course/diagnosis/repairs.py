@@ -9,29 +9,20 @@ from __future__ import annotations
 import ast
 import copy
 import itertools
-import warnings
 from collections.abc import Iterator
-from contextlib import suppress
-from types import CodeType, FunctionType
+from enum import Enum
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from tensorlab.course.catalogue import find
 from tensorlab.course.exercise import Exercise
+from tensorlab.course.trials import variations
 from tensorlab.course.trials.isolation import generators_kept
 from tensorlab.course.trials.layouts import with_other_layouts
 from tensorlab.course.trials.outline import globals_read
-from tensorlab.course.trials.rewriting import with_fields
-from tensorlab.course.trials.running import run_briefly
-from tensorlab.course.trials.trial import Trial, cases_of
+from tensorlab.course.trials.rewriting import Edits, definition_in, rebuilt, with_fields
+from tensorlab.course.trials.trial import cases_of, try_briefly
 from tensorlab.course.trials.values import shorten
-from tensorlab.course.trials.variations import (
-    LARGEST_NUMBER,
-    QUICK,
-    other_signs,
-    regrouped,
-    shuffled_slice,
-    swapped,
-)
 from tensorlab.language import phrase, say
 
 MOST_REPAIRS, MOST_NODES = 400, 600
@@ -52,18 +43,20 @@ CONFUSED = [
     ("zeros", "ones"),
 ]
 
-ORDER = phrase("One small change would make it right: look at the order within `{part}`.")
-PART = phrase("One small change would make it right: look at `{part}`.")
-PART_OF = phrase("One small change would make it right: look at the `{part}` in `{whole}`.")
-INDENT = phrase("One small change would make it right: should `{part}` be inside the loop?")
-OUTDENT = phrase("One small change would make it right: should `{part}` come after the loop?")
-HOIST = phrase("One small change would make it right: should `{part}` come before the loop?")
+
+class Where(Enum):
+    ORDER = phrase("One small change would make it right: look at the order within `{part}`.")
+    PART = phrase("One small change would make it right: look at `{part}`.")
+    PART_OF = phrase("One small change would make it right: look at the `{part}` in `{whole}`.")
+    INDENT = phrase("One small change would make it right: should `{part}` be inside the loop?")
+    OUTDENT = phrase("One small change would make it right: should `{part}` come after the loop?")
+    HOIST = phrase("One small change would make it right: should `{part}` come before the loop?")
 
 
 class Repair(NamedTuple):
-    words: str
+    where: Where
     parts: list[ast.AST]  # to point at
-    changes: dict[int, Any]  # by the id of what each replaces
+    edits: Edits
 
 
 def pointer(exercise: Exercise, answer: Any, source: str) -> str:
@@ -71,19 +64,19 @@ def pointer(exercise: Exercise, answer: Any, source: str) -> str:
     exercise = with_other_layouts(exercise)
     cases = list(cases_of(exercise))
     tree = _tree_of(answer, source)
-    if tree is None or min(case.expected.seconds for case in cases) > QUICK:
+    if tree is None or min(case.expected.seconds for case in cases) > variations.QUICK:
         return ""
     given = (pair for c in cases for pair in zip(tree.args.args, c.before, strict=False))
-    vast = {arg.arg for arg, n in given if isinstance(n, int) and abs(n) > LARGEST_NUMBER}
+    vast = {a.arg for a, n in given if isinstance(n, int) and abs(n) > variations.LARGEST_NUMBER}
     with generators_kept(answer):
         for repair in itertools.islice(_repairs(tree, vast), MOST_REPAIRS):
-            if (repaired := _compiled(copy.deepcopy(tree, dict(repair.changes)), answer)) is None:
+            if (repaired := rebuilt(answer, tree, repair.edits)) is None:
                 continue
-            trials = (Trial(exercise, c, run_briefly(exercise, repaired, c.line)) for c in cases)
+            trials = (try_briefly(exercise, case, repaired) for case in cases)
             failed = next((trial for trial in trials if trial.fault), None)
             if failed is None:
                 return _in_words(repair, tree, source)
-            if failed.outcome.failure and failed.outcome.failure.is_endless:
+            if failed.outcome.is_endless:
                 break
             cases.sort(key=lambda case: case is not failed.case)  # it will refute the next too
     return ""
@@ -91,28 +84,16 @@ def pointer(exercise: Exercise, answer: Any, source: str) -> str:
 
 def _tree_of(answer: Any, source: str) -> ast.FunctionDef | None:
     """The answer's code, if it is a plain function that is safe to change."""
-    if not isinstance(answer, FunctionType) or answer.__closure__ or answer.__defaults__:
+    if not isinstance(answer, FunctionType) or (tree := definition_in(source)) is None:
         return None
-    if not all(name in HARMLESS or find(name) for name in globals_read(answer.__code__)):
+    if answer.__closure__ or tree.args.defaults or any(tree.args.kw_defaults):
         return None
-    with suppress(SyntaxError, RecursionError), warnings.catch_warnings(action="ignore"):
-        match ast.parse(source).body:
-            case [ast.FunctionDef(decorator_list=[]) as tree]:
-                nodes = list(ast.walk(tree))
-                imported = {node.name for node in nodes if isinstance(node, ast.alias)}
-                may_run_on = any(isinstance(node, ast.While | ast.Global) for node in nodes)
-                if imported <= HARMLESS and not may_run_on and len(nodes) <= MOST_NODES:
-                    return tree
-    return None
-
-
-def _compiled(tree: ast.FunctionDef, answer: FunctionType) -> FunctionType | None:
-    try:
-        constants = compile(ast.unparse(tree), "<repair>", "exec").co_consts
-    except SyntaxError:
+    nodes = list(ast.walk(tree))
+    if len(nodes) > MOST_NODES or any(isinstance(node, ast.Global) for node in nodes):
         return None
-    code = next(c for c in constants if isinstance(c, CodeType) and c.co_name == tree.name)
-    return FunctionType(code, answer.__globals__)
+    imported = {node.name for node in nodes if isinstance(node, ast.alias)}
+    others = {*globals_read(answer.__code__)} - HARMLESS  # fine if they are other exercises
+    return tree if imported <= HARMLESS and all(map(find, others)) else None
 
 
 def _in_words(repair: Repair, tree: ast.FunctionDef, source: str) -> str:
@@ -122,53 +103,54 @@ def _in_words(repair: Repair, tree: ast.FunctionDef, source: str) -> str:
     parts = {*repair.parts}
     written = (node for node in ast.walk(tree) if isinstance(node, ast.expr | ast.stmt))
     *around, part = (node for node in written if parts <= {*ast.walk(node)})  # inwards
-    if repair.words == PART_OF and len(parts) == 1 and isinstance(around[-1], ast.Return):
-        return say(PART, part=text(part))
-    if repair.words != PART_OF:
+    if repair.where is Where.PART_OF and len(parts) == 1 and isinstance(around[-1], ast.Return):
+        return say(Where.PART.value, part=text(part))
+    if repair.where is not Where.PART_OF:
         is_an_index = isinstance(around[-1], ast.Subscript) and around[-1].slice is part
-        return say(repair.words, part=text(around[-1] if is_an_index else part))
+        return say(repair.where.value, part=text(around[-1] if is_an_index else part))
     listed = "`, `".join(dict.fromkeys(map(text, repair.parts)))
     wholes = [*around, part] if len(parts) > 1 else around
     whole = [node for node in wholes if not isinstance(node, ast.Tuple | ast.Slice)][-1]
-    return say(PART_OF, part=listed, whole=tree.name if whole is tree else text(whole))
+    return say(repair.where.value, part=listed, whole=tree.name if whole is tree else text(whole))
 
 
 def _repairs(tree: ast.FunctionDef, vast: set[str]) -> Iterator[Repair]:
     """The likelier slips come first. A `vast` name is never put in: nothing can stop `n ** n`."""
     nodes = [node for step in tree.body for node in ast.walk(step)]
     names = [node for node in nodes if isinstance(node, ast.Name)]
-    own = {arg.arg for arg in tree.args.args} | {n.id for n in names if type(n.ctx) is ast.Store}
+    own = {arg.arg for arg in tree.args.args} | variations.assigned_in(nodes)
     negated = {node.operand for node in nodes if isinstance(node, ast.UnaryOp)}
     numbers = {node: n for node in nodes if node not in negated and (n := _whole(node)) is not None}
 
     yield from (repair for node in [tree, *nodes] for repair in _indented_otherwise(node))
     for node in nodes:
-        yield from (Repair(ORDER, [node], {id(node): new}) for new in _reordered(node))
+        yield from (_at({node: new}, Where.ORDER) for new in _reordered(node))
     for node, n in numbers.items():
         others = dict.fromkeys([n + 1, n - 1, -n, 2 * n, 0, 1, 2, -1, -2])
-        yield from (_at(node, ast.Constant(other)) for other in others if other != n)
+        yield from (_at({node: ast.Constant(other)}) for other in others if other != n)
     for node in nodes:
-        yield from (Repair(PART, [node], {id(node): new}) for new in _respelled(node))
+        yield from (_at({node: new}, Where.PART) for new in _respelled(node))
     for node in [*numbers, *(n for n in names if n.id in own and type(n.ctx) is ast.Load)]:
-        yield from (_at(node, ast.Name(name)) for name in sorted(own - vast - {ast.unparse(node)}))
+        yield from (_at({node: ast.Name(new)}) for new in sorted(own - vast - {ast.unparse(node)}))
     for n, name in itertools.product(dict.fromkeys(numbers.values()), sorted(own - vast)):
         alike = [node for node in numbers if numbers[node] == n]
         for a, b in itertools.combinations(alike, 2):  # the same slip, for rows and for columns
-            yield Repair(PART_OF, [a, b], {id(a): ast.Name(name), id(b): ast.Name(name)})
+            yield _at({a: ast.Name(name), b: ast.Name(name)})
     for (a, b), by in itertools.product(itertools.combinations(numbers, 2), (1, 2, -1)):
         if abs(numbers[a] - numbers[b]) == 1:  # two dimensions, counted from the wrong place
-            yield Repair(PART_OF, [a, b], {id(n): ast.Constant(numbers[n] + by) for n in (a, b)})
+            yield _at({n: ast.Constant(numbers[n] + by) for n in (a, b)})
     for a, b in itertools.combinations(numbers, 2):
         if numbers[a] != numbers[b]:
-            yield Repair(PART_OF, [a, b], {id(a): b, id(b): a})
+            yield _at({a: b, b: a})
     for node in nodes:
         if isinstance(node, ast.Name | ast.Call | ast.Subscript | ast.BinOp):
             for sign, n in ((ast.Add, 1), (ast.Sub, 1), (ast.Mult, -1), (ast.Mult, 2)):
-                yield _at(node, ast.BinOp(copy.copy(node), sign(), ast.Constant(n)))
+                yield _at({node: ast.BinOp(copy.copy(node), sign(), ast.Constant(n))})
 
 
-def _at(node: ast.AST, new: ast.AST) -> Repair:
-    return Repair(PART_OF, [node], {id(node): new})
+def _at(new: dict[ast.AST, ast.AST], where: Where = Where.PART_OF) -> Repair:
+    """A repair that points at the very nodes that it replaces."""
+    return Repair(where, [*new], {id(node): new[node] for node in new})
 
 
 def _whole(node: ast.AST) -> int | None:
@@ -187,26 +169,26 @@ def _indented_otherwise(node: ast.AST) -> Iterator[Repair]:
             before, (*inside, last), after = body[:i], loop.body, body[i + 1 :]
             if after:
                 longer = with_fields(loop, body=[*loop.body, after[0]])
-                yield Repair(INDENT, [after[0]], {id(body): [*before, longer, *after[1:]]})
+                yield Repair(Where.INDENT, [after[0]], {id(body): [*before, longer, *after[1:]]})
             if inside:
                 shorter = with_fields(loop, body=inside)
-                yield Repair(OUTDENT, [last], {id(body): [*before, shorter, last, *after]})
+                yield Repair(Where.OUTDENT, [last], {id(body): [*before, shorter, last, *after]})
                 first, shorter = inside[0], with_fields(loop, body=loop.body[1:])
-                yield Repair(HOIST, [first], {id(body): [*before, first, shorter, *after]})
+                yield Repair(Where.HOIST, [first], {id(body): [*before, first, shorter, *after]})
 
 
 def _reordered(node: ast.AST) -> Iterator[ast.AST]:
-    yield from swapped(node, "args")
-    yield from swapped(node, "elts")
+    yield from variations.swapped(node, "args")
+    yield from variations.swapped(node, "elts")
     if isinstance(node, ast.BinOp):
         yield with_fields(node, left=node.right, right=node.left)
-    yield from shuffled_slice(node)
+    yield from variations.shuffled_slice(node)
 
 
 def _respelled(node: ast.AST) -> Iterator[ast.AST]:
     """Another sign, other brackets, or one part more or fewer."""
-    yield from other_signs(node)
-    yield from regrouped(node)
+    yield from variations.other_signs(node)
+    yield from variations.regrouped(node)
     match node:
         case ast.BinOp(left, _, right):
             yield from (left, right, ast.UnaryOp(ast.USub(), right))

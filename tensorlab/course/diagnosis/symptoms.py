@@ -1,18 +1,18 @@
 """Symptoms: what one trial looks like when a certain misconception is behind it.
 
-Within each group the more exact symptom comes first.
+Within each group the more exact symptom comes first. `a` is yours, and `b` the expected.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from tensorlab.course.diagnosis import patterns
 from tensorlab.course.trials.trial import Trial
-from tensorlab.course.trials.values import Array, Opaque, dtypes, leaves, numbers, same_kind
+from tensorlab.course.trials.values import Block, Elements, Opaque, dtypes, numbers, same_kind
 
 Test = Callable[[Trial], bool]
 Symptoms = Iterator[tuple[str, Test]]
@@ -23,7 +23,7 @@ def kinds_of_result() -> Symptoms:
     yield "input-unchanged", _left_unchanged
     yield "nothing-returned", lambda t: t.yours is None
     yield "method-returned", lambda t: _is_a_method(t.yours)
-    yield "list-returned", lambda t: isinstance(t.expected, Array) and isinstance(t.yours, list)
+    yield "list-returned", lambda t: isinstance(t.expected, Elements) and isinstance(t.yours, list)
     yield "tensor-returned", lambda t: _is_a_tensor(t.yours) and not dtypes(t.expected)
     yield "wrong-type", lambda t: first_unlike(t.yours, t.expected) is not None
 
@@ -34,11 +34,11 @@ def _is_a_method(thing: Any) -> bool:
 
 def has_many_for_one(trial: Trial) -> bool:
     is_one = type(trial.expected) in (int, float)
-    return is_one and isinstance(trial.yours, Array) and trial.yours.values.size > 1
+    return is_one and isinstance(trial.yours, Elements) and trial.yours.values.size > 1
 
 
 def _is_a_tensor(thing: Any) -> bool:
-    return isinstance(thing, Array) and thing.kind == "tensor"
+    return isinstance(thing, Elements) and thing.kind == "tensor"
 
 
 def _left_unchanged(trial: Trial) -> bool:
@@ -60,12 +60,12 @@ def near_misses() -> Symptoms:
     yield "transposed", _numerically(patterns.transposed)
     yield "dimensions-out-of-order", _numerically(patterns.dimensions_out_of_order)
     yield "wrong-shape", _numerically(patterns.wrong_shape)
-    yield "column-major", _read_down_the_columns
+    yield "column-major", _with_the_inputs(_read_down_the_columns)
     yield "reversed", _numerically(patterns.backwards)
     yield "reversed", lambda t: isinstance(t.yours, tuple) and t.same(t.yours[::-1], t.expected)
-    yield "scrambled", _reshaped_not_permuted
-    yield "truncated", _truncated
-    yield "wrong-sign", _numerically(patterns.wrong_sign)
+    yield "scrambled", _with_the_inputs(_reshaped_not_permuted)
+    yield "truncated", _with_the_inputs(_truncated)
+    yield "wrong-sign", _numerically(lambda a, b: patterns.equal(a, -b.astype(float)))
 
 
 def far_misses() -> Symptoms:
@@ -82,8 +82,8 @@ def vague_misses() -> Symptoms:
     yield "too-little-written", _wrote(set.__lt__)
     yield "wrong-part-written", _wrote(set.isdisjoint)
     yield "wrong-value-written", _wrote(set.__eq__)
-    yield "wrong-order", _shuffled
-    yield "signs-lost", _numerically(patterns.signs_lost)
+    yield "wrong-order", _numerically(_shuffled)
+    yield "signs-lost", _numerically(lambda a, b: patterns.equal(a, np.abs(b)))
     yield "wrong-scale", _numerically(patterns.wrong_scale)
 
 
@@ -104,13 +104,20 @@ def misshapes() -> Symptoms:
     yield "wrong-size", _numerically(lambda a, b: bool(patterns.unequal_sizes(a, b)))
 
 
-def _shuffled(trial: Trial) -> bool:
-    if (pair := trial.as_numbers) is None:
-        return False
-    yours, expected = pair
-    return (
-        yours.shape == expected.shape and expected.dtype != bool and patterns.same_elements(*pair)
-    )
+def across_trials(failed: Sequence[Trial]) -> str | None:
+    """A single number shows no pattern, but those of several trials may."""
+    pairs = [trial.as_numbers for trial in failed]
+    if len(pairs) < 2 or not all(pair and pair[0].size == pair[1].size == 1 for pair in pairs):
+        return None
+    yours, expected = np.array([[side.item() for side in pair] for pair in pairs if pair]).T
+    if patterns.wrong_scale(yours, expected):
+        return "wrong-scale"
+    return "wrong-shift" if patterns.wrong_shift(yours, expected) else None
+
+
+def _shuffled(yours: Block, expected: Block) -> bool:
+    is_alike = yours.shape == expected.shape and expected.dtype != bool
+    return is_alike and patterns.same_elements(yours, expected)
 
 
 def _wrote(compare: Callable[[set[int], set[int]], bool]) -> Test:
@@ -127,40 +134,36 @@ def _wrote(compare: Callable[[set[int], set[int]], bool]) -> Test:
     return test
 
 
-def _numerically(pattern: Callable[[Any, Any], bool]) -> Test:
-    return lambda trial: (pair := trial.as_numbers) is not None and pattern(*pair)
+def _numerically(pattern: Callable[[Block, Block], bool]) -> Test:
+    """A difference that only a tight tolerance sees would fit every pattern, so it fits none."""
+    return lambda t: bool((pair := t.as_numbers) and not patterns.equal(*pair) and pattern(*pair))
 
 
-def _input_blocks(trial: Trial) -> list[Any]:
-    return [leaf.values for leaf in leaves(trial.case.before) if isinstance(leaf, Array)]
+def _with_the_inputs(pattern: Callable[[Block, Block, list[Block]], bool]) -> Test:
+    return lambda trial: _numerically(lambda a, b: pattern(a, b, trial.case.blocks))(trial)
 
 
-def _read_down_the_columns(trial: Trial) -> bool:
-    if (pair := trial.as_numbers) is None:
-        return False
-    yours, expected = pair
-    return any(
-        patterns.wrong_shape(given, expected) and patterns.wrong_shape(given.T, yours)
-        for given in _input_blocks(trial)
-    )
+def _read_down_the_columns(yours: Block, expected: Block, inputs: list[Block]) -> bool:
+    reads_like = patterns.wrong_shape
+    return any(reads_like(given, expected) and reads_like(given.T, yours) for given in inputs)
 
 
-def _reshaped_not_permuted(trial: Trial) -> bool:
+def _reshaped_not_permuted(yours: Block, expected: Block, inputs: list[Block]) -> bool:
     """The right elements, but in the input's reading order, or in that of another permutation."""
-    if (pair := trial.as_numbers) is None or not patterns.same_elements(*pair):
+    if expected.ndim < 2 or not patterns.same_elements(yours, expected):
         return False
-    yours, expected = pair
-    orders = [*_input_blocks(trial), *patterns.permutations(expected)]
-    return expected.ndim > 1 and any(patterns.wrong_shape(order, yours) for order in orders)
+    return any(patterns.wrong_shape(x, yours) for x in [*inputs, *patterns.permutations(expected)])
+
+
+def _truncated(yours: Block, expected: Block, inputs: list[Block]) -> bool:
+    has_integers = any(block.dtype.kind in "iu" for block in [yours, *inputs])
+    return has_integers and expected.dtype.kind == "f" and patterns.equal(yours, np.trunc(expected))
 
 
 def _miscounted(trial: Trial) -> bool:
     """A count or a position can be one out. An element taken from an input is simply wrong."""
-    is_data = isinstance(trial.expected, Array) and bool(_input_blocks(trial))
-    return not is_data and _numerically(patterns.one_more_or_less)(trial)
-
-
-def _truncated(trial: Trial) -> bool:
-    blocks = [numbers(trial.yours), *_input_blocks(trial)]
-    integers_involved = any(block is not None and block.dtype.kind in "iu" for block in blocks)
-    return integers_involved and _numerically(patterns.truncated)(trial)
+    is_data = isinstance(trial.expected, Elements) and trial.case.blocks
+    if is_data or (pair := trial.as_numbers) is None:
+        return False
+    yours, expected = pair
+    return expected.dtype.kind == "i" and any(patterns.equal(yours, expected + n) for n in (1, -1))

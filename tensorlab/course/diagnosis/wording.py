@@ -6,32 +6,31 @@ import re
 
 import tensorlab
 from tensorlab.course.diagnosis import errors
-from tensorlab.course.diagnosis.evidence import differing_places
 from tensorlab.course.diagnosis.misconceptions import GENERAL
-from tensorlab.course.diagnosis.patterns import unequal_sizes
+from tensorlab.course.diagnosis.patterns import factor, unequal_sizes
 from tensorlab.course.diagnosis.symptoms import first_unlike
 from tensorlab.course.trials.asking import Observations
 from tensorlab.course.trials.outline import Outline
 from tensorlab.course.trials.trial import Trial
-from tensorlab.course.trials.values import Array, as_code, dtypes, leaves, noun
+from tensorlab.course.trials.values import Elements, as_code, dtypes, leaves, noun
 from tensorlab.language import say
 
 MOST_PARTS = 4
 COUNT_FROM_ZERO = {"wrong-dimension", "wrong-end", "off-by-one", "index-out-of-range"}
 
 
-def worded(name: str, trial: Trial, seen: Observations, borrowed: str = "") -> str:
+def worded(name: str | None, trial: Trial, seen: Observations, borrowed: str) -> str:
     """What went wrong, and then what to do about it. `borrowed` is the culprit, if one is known."""
+    if name is None:
+        return _bare_difference(trial)
     summary, advice, code = say(GENERAL[name].summary), say(GENERAL[name].advice), seen.outline
     if trial.first_index and (name in COUNT_FROM_ZERO or GENERAL[name].lesson):
         advice = ""  # it is in PyTorch's words
-    more = (
-        bare_difference(trial)
-        if hasattr(trial.expected, "_fields") and _wrong_fields(trial)
-        else ""
-    )
+    has_named_parts = hasattr(trial.expected, "_fields") and _wrong_fields(trial)
+    more = _bare_difference(trial) if has_named_parts else ""
+    unused = say("The argument `{name}` is never used.", name=code.unused[0]) if code.unused else ""
     # The dialects have methods of their own.
-    failure = None if trial.is_in_a_dialect else trial.outcome.failure
+    failure = None if trial.dialect else trial.outcome.failure
     match name:
         case "unknown-attribute" if failure:
             advice = errors.about_the_name(failure) or advice
@@ -53,9 +52,7 @@ def worded(name: str, trial: Trial, seen: Observations, borrowed: str = "") -> s
             if sorted(pair[0].shape) == sorted(pair[1].shape):
                 advice = say("Its sizes are the right ones, in another order.")
         case "wrong-scale" if (pair := trial.as_numbers) and pair[1].any():
-            largest = abs(pair[1]).argmax()
-            factor = float(pair[0].flat[largest]) / float(pair[1].flat[largest])
-            more = say("Yours is {factor} times what it should be.", factor=f"{factor:.4g}")
+            more = say("Yours is {factor} times what it should be.", factor=f"{factor(*pair):.4g}")
         case "wrong-type":
             yours, expected = map(noun, first_unlike(trial.yours, trial.expected) or (None, None))
             summary = say(
@@ -76,10 +73,8 @@ def worded(name: str, trial: Trial, seen: Observations, borrowed: str = "") -> s
             )
         case "wrong-method" | "extra-step" | "variables-swapped":
             advice = say("Look at your `{name}`.", name=borrowed)
-        case "fixed-size" if code.unused:
-            summary = say("The argument `{name}` is never used.", name=code.unused[0])
-        case "step-missing" if code.unused:
-            more = say("The argument `{name}` is never used.", name=code.unused[0])
+        case "fixed-size":
+            summary = unused or summary
         case "wrong-size" | "too-much-kept" | "too-little-kept" if pair := trial.as_numbers:
             dim = unequal_sizes(*pair)[0]
             more = say(
@@ -88,14 +83,13 @@ def worded(name: str, trial: Trial, seen: Observations, borrowed: str = "") -> s
                 yours=pair[0].shape[dim],
                 expected=pair[1].shape[dim],
             )
-        case "too-few-dimensions" | "not-reduced" if isinstance(trial.expected, Array):
+        case "too-few-dimensions" | "not-reduced" if isinstance(trial.expected, Elements):
             more = _shapes(trial)
         case "scrambled" if {"view", "reshape", "flatten"}.isdisjoint(code.names):
-            advice = bare_difference(trial)
+            advice = _bare_difference(trial)
         case "wrong-filler" if pair := trial.as_numbers:
-            places = differing_places(*pair, trial.exercise.tolerance)
-            if len(places):
-                yours, expected = (as_code(side[tuple(places[0])].item()) for side in pair)
+            if places := trial.differing_places(trial.yours, trial.expected):
+                yours, expected = (as_code(side[places[0]].item()) for side in pair)
                 more = say(
                     "Where it should hold {expected}, it holds {yours}.",
                     yours=yours,
@@ -113,13 +107,12 @@ def worded(name: str, trial: Trial, seen: Observations, borrowed: str = "") -> s
                 more = say(
                     "It passes on other inputs, so look for a step that copies only when it must."
                 )
-        case "argument-unused" | "outside-variable" | "undefined-name":
-            if code.unused:
-                more = say("The argument `{name}` is never used.", name=code.unused[0])
-            if name != "undefined-name":
-                summary, advice, more = more or summary, _what_it_reads_instead(code), ""
-            elif near := _misspelt(trial, code):
-                advice, more = say("Did you mean `{near}`?", near=near), ""
+        case "argument-unused" | "outside-variable":
+            summary, advice, more = unused or more or summary, _what_it_reads_instead(code), ""
+        case "undefined-name" if near := _misspelt(trial, code):
+            advice, more = say("Did you mean `{near}`?", near=near), ""
+        case "undefined-name" | "step-missing":
+            more = unused or more
         case "method-not-called" if code.uncalled:
             summary = say("`{name}` is named, but never called.", name=code.uncalled[0])
         case "input-unchanged":
@@ -138,7 +131,7 @@ def _misspelt(trial: Trial, code: Outline) -> str | None:
     if not (found := re.match(r"name '(\w+)' is not defined", text)):
         return None
     name, own = found[1], [*trial.exercise.parameters, *code.assigned, "torch", "True", "False"]
-    if name not in own and name in dir(tensorlab) and not trial.is_in_a_dialect:
+    if name not in own and name in dir(tensorlab) and not trial.dialect:
         return f"torch.{name}"
     by_lower_case = {each.lower(): each for each in own if each != name}
     return by_lower_case.get(errors.nearest(name.lower(), by_lower_case) or "")
@@ -168,11 +161,11 @@ def _why_nothing_was_written(code: Outline) -> str:
     return ""
 
 
-def bare_difference(trial: Trial) -> str:
+def _bare_difference(trial: Trial) -> str:
     """For a mistake that has no name."""
     sides = enumerate(zip(leaves(trial.yours), leaves(trial.expected), strict=False))
     for number, (a, b) in sides if isinstance(trial.expected, list | tuple) else ():
-        if isinstance(a, Array) and isinstance(b, Array) and a.values.shape != b.values.shape:
+        if isinstance(a, Elements) and isinstance(b, Elements) and a.values.shape != b.values.shape:
             return say(
                 "Its tensor number {number}, counting from 0, has shape {yours}, and should have "
                 "{expected}.",
@@ -183,22 +176,19 @@ def bare_difference(trial: Trial) -> str:
     if fields := _wrong_fields(trial):
         named = ", ".join(f"`{field}`" for field in fields)
         return say("Look at its {fields}. The rest is right.", fields=named)
-    if (pair := trial.as_numbers) is None or pair[1].ndim == 0:
-        return say("That is not the expected result.")
-    yours, expected = pair
-    if yours.shape != expected.shape:
-        if not isinstance(trial.expected, Array):
+    pair = trial.as_numbers
+    if pair and pair[1].ndim and pair[0].shape != pair[1].shape:
+        if not isinstance(trial.expected, Elements):
             return say("It has a different number of items from the expected result.")
         return _shapes(trial)
-    places = differing_places(yours, expected, trial.exercise.tolerance)
-    if not len(places):
-        return say("That is not the expected result.")
-    return say(
-        "The values differ in {count} of {total} places, first at {index}.",
-        count=len(places),
-        total=expected.size,
-        index=(places[0] + trial.first_index).tolist(),
-    )
+    if pair and pair[1].ndim and (places := trial.differing_places(trial.yours, trial.expected)):
+        return say(
+            "The values differ in {count} of {total} places, first at {index}.",
+            count=len(places),
+            total=pair[1].size,
+            index=[i + trial.first_index for i in places[0]],
+        )
+    return say("That is not the expected result.")
 
 
 def _shapes(trial: Trial) -> str:

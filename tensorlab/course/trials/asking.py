@@ -16,20 +16,16 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-import numpy as np
-
-import tensorlab
 from tensorlab.course import lessons
 from tensorlab.course.authoring import Lesson
 from tensorlab.course.exercise import Exercise, Outcome
 from tensorlab.course.trials import wire
-from tensorlab.course.trials.isolation import isolated
 from tensorlab.course.trials.layouts import with_other_layouts
-from tensorlab.course.trials.outline import LONGEST_SOURCE, Outline, globals_read
+from tensorlab.course.trials.outline import LONGEST_SOURCE, Outline, outline_of
 from tensorlab.course.trials.responding import Watchers, call
-from tensorlab.course.trials.running import SECONDS, outcome_of, own_names, setup_of, watchers_of
+from tensorlab.course.trials.running import SECONDS, names_used, outcome_of, own_names, setup_of
 from tensorlab.course.trials.trial import Case, Trial, cases_of
-from tensorlab.course.trials.values import MOST_ELEMENTS, same, size_of
+from tensorlab.course.trials.values import MOST_ELEMENTS, same
 from tensorlab.course.trials.wire import Unreadable, checked
 
 LEAST_ROOM = 5000
@@ -38,13 +34,22 @@ SLOWEST = 20  # An answer may take this many times as long as the solution.
 
 @dataclass(frozen=True)
 class Observations:
-    """All that is known of an answer. The probes are by their case's line."""
+    """All that is known of an answer. A probe's key is its case's line and its `CHANGES` name."""
 
+    exercise: Exercise
     outline: Outline
     prediction: Any
     trials: Sequence[Trial]
-    when_tidy: Mapping[str, Outcome]  # on the same values, in a storage of their own
-    when_positive: Mapping[str, Outcome]  # without the minus signs
+    probes: Mapping[tuple[str, str], Outcome]
+
+    @property
+    def wrong(self) -> list[Trial]:
+        """The trials that raised an error, or gave wrong values."""
+        return [trial for trial in self.trials if not trial.has_right_values]
+
+    def outline_of(self, other: Any) -> Outline:
+        """That of the solution or of a known mistake, to set beside the answer's."""
+        return outline_of(other, len(self.exercise.parameters))
 
 
 class _HoldsASolution(Exception):
@@ -59,7 +64,7 @@ def request(exercise: Exercise) -> str:
     asked = {
         "parameters": list(exercise.parameters),
         "is_prediction": exercise.is_prediction,
-        "calls": [[*_input(exercise, case.line), change] for case, change in _calls(exercise)],
+        "calls": [[*_input(exercise, case), change] for case, change in _calls(exercise)],
         "watchers": _lent_watchers(exercise),
         "seconds": max(SECONDS, round(SLOWEST * seconds)),
         "room": _room(exercise),
@@ -83,12 +88,9 @@ def observations(exercise: Exercise, reply: str) -> Observations:
         seen = [(*which, outcome_of(exercise, each, room, watch=watch)) for which, each in reports]
     except (ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
         raise Unreadable(f"the report on {exercise.name} cannot be read: {error}") from error
-    tidy, positive = (
-        {case.line: outcome for case, change, outcome in seen if change == wanted}
-        for wanted in ("tidy", "positive")
-    )
+    probes = {(case.line, change): outcome for case, change, outcome in seen}
     trials = [Trial(exercise, case, outcome) for case, change, outcome in seen if change == "none"]
-    return Observations(outline, prediction, trials, tidy, positive)
+    return Observations(exercise, outline, prediction, trials, probes)
 
 
 def _calls(exercise: Exercise) -> list[tuple[Case, str]]:
@@ -105,7 +107,7 @@ def _calls(exercise: Exercise) -> list[tuple[Case, str]]:
 def _room(exercise: Exercise) -> int:
     """Room for far more than a right answer needs, in round figures that give nothing away."""
     outcomes = [case.expected for case in cases_of(exercise)]
-    needed = max(size_of([each.arguments, each.returned, each.value]) for each in outcomes)
+    needed = max(wire.room_for([each.arguments, each.returned, each.value]) for each in outcomes)
     return min(MOST_ELEMENTS, LEAST_ROOM * (1 + 3 * needed // LEAST_ROOM))
 
 
@@ -119,18 +121,13 @@ def _outline(told: Any) -> Outline:
     return Outline(*(read(told[each.name], each.default) for each in dataclasses.fields(Outline)))
 
 
-def _input(exercise: Exercise, line: str) -> tuple[str, str | None]:
+def _input(exercise: Exercise, case: Case) -> tuple[str, str | None]:
     """A line and the names that it uses; or, if it uses a solution, the arguments that it makes."""
-    own = own_names(exercise)
-    used = {name: own[name] for name in globals_read(compile(line, "", "exec")) if name in own}
-    if used.get("np") is np:
-        del used["np"]
+    used = names_used(exercise, case.line)
     try:
-        return line, _loan(exercise, used) if used else None
+        return case.line, _loan(exercise, used) if used else None
     except _HoldsASolution:
-        with isolated(tensorlab):
-            arguments = setup_of(exercise, line).arguments(tensorlab)
-        return "", _loan(exercise, dict(zip(exercise.parameters, arguments, strict=True)))
+        return "", _loan(exercise, case.given)
 
 
 @cache
@@ -138,7 +135,7 @@ def _lent_watchers(exercise: Exercise) -> str | None:
     if not (exercise.observe or exercise.rules) or _replicas_will_do(exercise):
         return None
     try:
-        return _loan(exercise, watchers_of(exercise))
+        return _loan(exercise, setup_of(exercise).watchers)
     except _HoldsASolution:
         return None
 
@@ -149,7 +146,7 @@ def _replicas_will_do(exercise: Exercise) -> bool:
         report = call(exercise.source, replace(setup_of(exercise, case.line), watchers=Watchers()))
         if not report["things"]["whole"]:
             return False
-        seen = outcome_of(exercise, report, MOST_ELEMENTS, watch=True)
+        seen = outcome_of(exercise, report, watch=True)
         if seen.failure or seen.broken_rule or not same(seen.value, case.expected.value, 0):
             return False
     return True
@@ -162,13 +159,11 @@ def _loan(exercise: Exercise, thing: Any) -> str:
     declared = [each for each in own_names(exercise).values() if isinstance(each, Lesson)]
     solutions = {id(each.source) for lesson in declared for each in lesson.exercises}
 
-    def refuse_solutions(part: Any) -> None:
-        if part is exercise.source or id(part) in solutions:
-            raise _HoldsASolution
+    class Lender(cloudpickle.Pickler):  # type: ignore[misc]
+        def persistent_id(self, part: Any) -> None:
+            if part is exercise.source or id(part) in solutions:
+                raise _HoldsASolution
 
-    lender = type(
-        "Lender", (cloudpickle.Pickler,), {"persistent_id": staticmethod(refuse_solutions)}
-    )
     cloudpickle.register_pickle_by_value(lessons)
-    lender(file := io.BytesIO()).dump(thing)
+    Lender(file := io.BytesIO()).dump(thing)
     return base64.b64encode(file.getvalue()).decode()

@@ -7,7 +7,6 @@ is left out.
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
@@ -16,12 +15,9 @@ import numpy as np
 import tensorlab
 from tensorlab.course.exercise import Behaviour, Exercise
 from tensorlab.course.trials.inputs import independent_assignments
-from tensorlab.course.trials.isolation import isolated
-from tensorlab.course.trials.running import run, setup_of
+from tensorlab.course.trials.running import run
 from tensorlab.course.trials.trial import Case, Trial, cases_of
 from tensorlab.course.trials.values import Block, as_code
-
-Layout = Callable[[Block], str]
 
 
 @cache
@@ -32,41 +28,28 @@ def with_other_layouts(exercise: Exercise) -> Exercise:
     if not cases:
         return exercise
     model = min(cases, key=lambda case: (case.is_trivial, -case.tensors[0].ndim, case.size))
+    spelled, plain = independent_assignments(model.line), _plain_tensors(model)
     strided = {
-        name
-        for case in cases
-        for name, tensor in _plain_tensors(exercise, case).items()
-        if not tensor.is_contiguous()
+        name for case in cases for name, x in _plain_tensors(case).items() if not x.is_contiguous()
     }
-    layouts = {_further_along: {*exercise.parameters}, _transposed: strided, _with_gaps: strided}
-    lines = [
-        line
-        for layout, names in layouts.items()
-        if (line := _laid_out(exercise, model, layout, names))
-        and not Trial(exercise, model, run(exercise, exercise.source, line)).fault
-    ]
+    layouts = {_further_along: {*plain}, _transposed: strided, _with_gaps: strided}
+    lines = []
+    for layout, names in layouts.items():
+        anew = {name: layout(x.numpy()) for name, x in plain.items() if name in names}
+        if spelled and anew:
+            line = "; ".join(f"{name} = {anew.get(name, code)}" for name, code in spelled.items())
+            if not Trial(exercise, model, run(exercise, exercise.source, line)).fault:
+                lines.append(line)
     return replace(exercise, inputs=[*exercise.inputs, *dict.fromkeys(lines)])
 
 
-def _plain_tensors(exercise: Exercise, case: Case) -> dict[str, tensorlab.Tensor]:
+def _plain_tensors(case: Case) -> dict[str, tensorlab.Tensor]:
     """The arguments that `torch.tensor` could make again from their values alone."""
-    with isolated(tensorlab):
-        arguments = setup_of(exercise, case.line).arguments(tensorlab)
     return {
         name: x
-        for name, x in zip(exercise.parameters, arguments, strict=True)
+        for name, x in case.given.items()
         if type(x) is tensorlab.Tensor and x.ndim and x.numel() and not x.requires_grad
     }
-
-
-def _laid_out(exercise: Exercise, case: Case, layout: Layout, names: set[str]) -> str | None:
-    """The case's line with these tensors spelled anew, where that can be done."""
-    given = independent_assignments(case.line)
-    tensors = _plain_tensors(exercise, case)
-    respelled = {name: layout(tensors[name].numpy()) for name in names & tensors.keys()}
-    if given is None or not respelled:
-        return None
-    return "; ".join(f"{name} = {respelled.get(name, code)}" for name, code in given.items())
 
 
 def _further_along(values: Block) -> str:

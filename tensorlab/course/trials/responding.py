@@ -21,13 +21,12 @@ from tensorlab.course.trials import wire
 from tensorlab.course.trials.isolation import function_of, generators_kept, isolated, library_of
 from tensorlab.course.trials.outline import outline_of
 from tensorlab.course.trials.time_limit import NeverFinishes, time_limit
-from tensorlab.course.trials.values import MOST_ELEMENTS, Opaque, leaves, shorten
+from tensorlab.course.trials.values import LONGEST_ERROR, MOST_ELEMENTS, Opaque, leaves, shorten
 from tensorlab.inspection.memory.libraries import footprint, is_tensor
 
 Change = Callable[[list[Any]], list[Any]]
 Report = dict[str, Any]
 
-LONGEST_ERROR = 1000
 LONGEST_PRINT, MOST_LINES_PRINTED = 600, 20
 
 

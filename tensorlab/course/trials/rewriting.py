@@ -9,12 +9,14 @@ import ast
 import copy
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from types import FunctionType
 from typing import Any, TypeVar
 
 from tensorlab.course.exercise import Exercise, Function
 
 Node = TypeVar("Node", bound=ast.AST)
+Edits = dict[int, Any]  # new parts of a tree, by the id of what each replaces
 Rewrites = Iterator[tuple[str, ast.expr]]
 
 TAKE_A_DIM = {
@@ -50,42 +52,52 @@ def rewritten(exercise: Exercise) -> Iterator[tuple[str, Function]]:
     if tree := solution_tree(exercise):
         for node in ast.walk(tree):
             for misconception, replacement in _rewrites(node):
-                yield misconception, with_node(exercise, tree, node, replacement)
+                if answer := rebuilt(exercise.source, tree, {id(node): replacement}):
+                    yield misconception, answer
 
 
-def solution_tree(exercise: Exercise) -> ast.Module | None:
+def solution_tree(exercise: Exercise) -> ast.FunctionDef | None:
     """The solution's code, if it is safe to change."""
     solution = exercise.source
     if not isinstance(solution, FunctionType) or solution.__closure__:
         return None
     try:
-        tree = ast.parse(exercise.solution_source)
+        tree = definition_in(exercise.solution_source)
     except (OSError, SyntaxError):  # its file has gone or changed since it was loaded
         return None
-    may_never_end = any(isinstance(node, ast.While) for node in ast.walk(tree))
-    return None if may_never_end or getattr(tree.body[0], "name", None) != exercise.name else tree
+    return tree if tree and tree.name == exercise.name else None
 
 
-def with_node(exercise: Exercise, tree: ast.Module, old: ast.AST, new: ast.AST) -> Function:
-    """The solution as a function again, with one node of its tree replaced."""
-    names = dict(getattr(exercise.source, "__globals__", {}))
-    with warnings.catch_warnings(action="ignore"):
-        exec(ast.unparse(copy.deepcopy(tree, {id(old): new})), names)
-    changed: Function = names[exercise.name]
-    return changed
+def definition_in(source: str) -> ast.FunctionDef | None:
+    """The one plain `def` in some code. With a `while`, a change might make it run for ever."""
+    with suppress(SyntaxError, RecursionError), warnings.catch_warnings(action="ignore"):
+        match ast.parse(source).body:
+            case [ast.FunctionDef(decorator_list=[]) as tree]:
+                return None if any(isinstance(n, ast.While) for n in ast.walk(tree)) else tree
+    return None
+
+
+def rebuilt(function: Any, tree: ast.FunctionDef, edits: Edits) -> Function | None:
+    """A function made anew from its edited tree. None if that is no longer Python.
+
+    Its annotations are not evaluated: `exec` inherits this file's `from __future__`.
+    """
+    names = dict(function.__globals__)
+    with suppress(SyntaxError), warnings.catch_warnings(action="ignore"):
+        exec(ast.unparse(copy.deepcopy(tree, dict(edits))), names)
+        changed: Function = names[tree.name]
+        return changed
+    return None
 
 
 def _rewrites(node: ast.AST) -> Rewrites:
     match node:
-        case ast.Call(func=ast.Attribute(attr=name) as method):
+        case ast.Call(func=ast.Attribute(attr=name)):
             if name in TAKE_A_DIM:
                 yield from _other_dims(node)
             for misconception, confused in CONFUSED_CALLS:
                 if name in confused:
-                    yield (
-                        misconception,
-                        with_fields(node, func=with_fields(method, attr=confused[name])),
-                    )
+                    yield misconception, renamed(node, confused[name])
         case ast.Subscript(slice=ast.Tuple(elts=items)):
             yield "wrong-dimension", with_fields(node, slice=ast.Tuple(items[::-1]))
         case ast.Subscript(slice=index):
@@ -128,6 +140,10 @@ def _other_dims(call: ast.Call) -> Rewrites:
 
 def _is_written_in_numbers(node: ast.expr) -> bool:
     return not any(isinstance(part, ast.Name) for part in ast.walk(node))
+
+
+def renamed(call: ast.Call, method: str) -> ast.Call:
+    return with_fields(call, func=with_fields(call.func, attr=method))
 
 
 def with_fields(node: Node, **fields: Any) -> Node:

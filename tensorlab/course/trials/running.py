@@ -7,22 +7,15 @@ import time
 from dataclasses import replace
 from typing import Any
 
-from numpy.typing import NDArray
+import numpy as np
 
 from tensorlab.course.exercise import Exercise, Function, Outcome, Raised
 from tensorlab.course.trials import wire
 from tensorlab.course.trials.isolation import LIBRARIES, isolated, library_of
-from tensorlab.course.trials.responding import (
-    LONGEST_ERROR,
-    Change,
-    Report,
-    Setup,
-    Watchers,
-    call,
-    failure_of,
-)
+from tensorlab.course.trials.outline import globals_read
+from tensorlab.course.trials.responding import Change, Report, Setup, Watchers, call, failure_of
 from tensorlab.course.trials.time_limit import NeverFinishes, time_limit
-from tensorlab.course.trials.values import MOST_ELEMENTS, shorten, snapshot
+from tensorlab.course.trials.values import LONGEST_ERROR, MOST_ELEMENTS, Block, shorten, snapshot
 from tensorlab.course.trials.wire import Unreadable, checked
 
 SECONDS = 3
@@ -36,29 +29,26 @@ def own_names(exercise: Exercise) -> dict[str, Any]:
     return names
 
 
-def watchers_of(exercise: Exercise) -> Watchers:
-    return Watchers(exercise.observe, [rule.holds for rule in exercise.rules])
+def names_used(exercise: Exercise, line: str) -> dict[str, Any]:
+    """Those of the file's own names that one of its inputs needs. Every input has `np`."""
+    own, read = own_names(exercise), globals_read(compile(line, "", "exec"))
+    return {name: own[name] for name in read if name in own and (name, own[name]) != ("np", np)}
 
 
-def setup_of(exercise: Exercise, line: str, change: Change = list) -> Setup:
-    return Setup(exercise.parameters, line, own_names(exercise), change, watchers_of(exercise))
+def setup_of(exercise: Exercise, line: str = "", change: Change = list) -> Setup:
+    watchers = Watchers(exercise.observe, [rule.holds for rule in exercise.rules])
+    return Setup(exercise.parameters, line, own_names(exercise), change, watchers)
 
 
 def run(exercise: Exercise, answer: Function, line: str, change: Change = list) -> Outcome:
     """Call a solution or a known mistake. A learner's answer never runs here."""
     start = time.process_time()
     report = call(answer, setup_of(exercise, line, change))
-    return outcome_of(exercise, report, MOST_ELEMENTS, seconds=time.process_time() - start)
-
-
-def run_briefly(exercise: Exercise, answer: Function, line: str) -> Outcome:
-    """Call code that was made up from the solution's, and might go on for very long."""
-    report = call(answer, replace(setup_of(exercise, line), seconds=0.1))
-    return outcome_of(exercise, report, MOST_ELEMENTS)
+    return replace(outcome_of(exercise, report), seconds=time.process_time() - start)
 
 
 def outcome_of(
-    exercise: Exercise, report: Report, room: int, *, watch: bool = False, seconds: float = 0
+    exercise: Exercise, report: Report, room: int = MOST_ELEMENTS, *, watch: bool = False
 ) -> Outcome:
     """Read one report. With `watch`, `observe` and the rules have yet to look, and do so here."""
     things = checked(wire.unpacked(report["things"], room), list)
@@ -78,7 +68,6 @@ def outcome_of(
         broken_rule=None if broken is None else exercise.rules[checked(broken, int)],
         printed=_text(report["printed"]),
         returned=things[1:2],
-        seconds=seconds,
     )
 
 
@@ -88,7 +77,7 @@ def _text(text: Any) -> str:
 
 def _watched(exercise: Exercise, things: Report, room: int) -> tuple[Any, int | None, Any]:
     """What `observe` sees in a replica of the call, the first broken rule, and any failure."""
-    library, watchers = library_of(exercise.source), watchers_of(exercise)
+    library, watchers = library_of(exercise.source), setup_of(exercise).watchers
     with isolated(library):
         try:
             arguments, result = wire.unpacked(things, room, functools.partial(_replica, library))
@@ -99,7 +88,7 @@ def _watched(exercise: Exercise, things: Report, room: int) -> tuple[Any, int | 
             return None, None, failure_of(error, None)
 
 
-def _replica(library: Any, storage: NDArray[Any], view: NDArray[Any], requires_grad: bool) -> Any:
+def _replica(library: Any, storage: Block, view: Block, requires_grad: bool) -> Any:
     strides = [stride // view.itemsize for stride in view.strides]
     offset = (view.ctypes.data - storage.ctypes.data) // view.itemsize if view.size else 0
     whole = library.from_numpy(storage).requires_grad_(requires_grad)

@@ -2,18 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from functools import cache, cached_property
 from typing import Any
 
+import numpy as np
+
 import tensorlab
-from tensorlab.course.exercise import Exercise, Outcome
+from tensorlab.course.exercise import Behaviour, Exercise, Function, Outcome
 from tensorlab.course.trials.isolation import isolated
-from tensorlab.course.trials.recording import expected_outcomes
-from tensorlab.course.trials.running import own_names, setup_of
-from tensorlab.course.trials.values import Array, dtypes, leaves, numbers, same, snapshot
+from tensorlab.course.trials.responding import call
+from tensorlab.course.trials.running import outcome_of, own_names, run, setup_of
+from tensorlab.course.trials.values import (
+    Block,
+    Elements,
+    differing,
+    dtypes,
+    leaves,
+    numbers,
+    same,
+    snapshot,
+)
 from tensorlab.inspection.memory.description import Description, describe
 from tensorlab.inspection.memory.libraries import is_tensor
 
@@ -34,13 +45,19 @@ class Case:
     """One input: its line, its arguments before any call, and what the solution made of them."""
 
     line: str
-    before: Sequence[Any]
+    given: Mapping[str, Any]  # by parameter. They are only looked at: each call makes its own
+    before: Sequence[Any]  # their snapshots
     tensors: Sequence[Description]
     expected: Outcome
 
     @property
+    def blocks(self) -> list[Block]:
+        """The values of each of its tensors."""
+        return [x.values for x in leaves(self.before) if isinstance(x, Elements)]
+
+    @property
     def size(self) -> int:
-        return sum(x.values.size if isinstance(x, Array) else 1 for x in leaves(self.before))
+        return sum(x.values.size if isinstance(x, Elements) else 1 for x in leaves(self.before))
 
     @property
     def is_contiguous(self) -> bool:
@@ -52,7 +69,7 @@ class Case:
 
     @property
     def has_negatives(self) -> bool:
-        return any(isinstance(x, Array) and (x.values < 0).any() for x in leaves(self.before))
+        return any((block < 0).any() for block in self.blocks)
 
     @property
     def is_trivial(self) -> bool:
@@ -62,12 +79,21 @@ class Case:
 
 @cache
 def cases_of(exercise: Exercise) -> list[Case]:
-    found = []
-    for line, expected in zip(exercise.inputs, expected_outcomes(exercise), strict=True):
+    found, source, lines = [], exercise.source, exercise.inputs
+    if isinstance(source, Behaviour):
+        outcomes = source.expected
+    else:
+        outcomes = [run(exercise, source, line) for line in lines]
+    for line, expected in zip(lines, outcomes, strict=True):
+        if failure := expected.failure:
+            raise ValueError(
+                f"the solution of {exercise.name} fails on `{line}`: {failure.kind}: {failure.text}"
+            )
         with isolated(tensorlab):
             arguments = setup_of(exercise, line).arguments(tensorlab)
+        given = dict(zip(exercise.parameters, arguments, strict=True))
         tensors = [describe(leaf) for leaf in leaves(arguments) if is_tensor(leaf)]
-        found.append(Case(line, snapshot(arguments), tensors, expected))
+        found.append(Case(line, given, snapshot(arguments), tensors, expected))
     return found
 
 
@@ -80,15 +106,26 @@ class Trial:
     def same(self, yours: Any, expected: Any) -> bool:
         return same(yours, expected, self.exercise.tolerance)
 
+    def differing_places(self, yours: Any, expected: Any) -> list[tuple[int, ...]]:
+        """Where two snapshots are not the `same`, if they are blocks of numbers of one shape."""
+        mine, right = numbers(yours), numbers(expected)
+        if mine is None or right is None or mine.shape != right.shape:
+            return []
+        if isinstance(yours, list | tuple) and isinstance(expected, list | tuple):
+            items = enumerate(map(self.differing_places, yours, expected))  # each has its own scale
+            return [(i, *place) for i, places in items for place in places]
+        wrong = np.argwhere(differing(mine, right, self.exercise.tolerance))
+        return list(map(tuple, wrong.tolist()))
+
     @property
-    def is_in_a_dialect(self) -> bool:
-        return "torch" in own_names(self.exercise)
+    def dialect(self) -> str:
+        """The module that the exercise's file calls `torch`, if that is a dialect."""
+        return getattr(own_names(self.exercise).get("torch"), "__name__", "")
 
     @property
     def first_index(self) -> int:
         """1 in an exercise on Torch7's tensors, and otherwise 0."""
-        dialect = own_names(self.exercise).get("torch")
-        return int(getattr(dialect, "__name__", "") == "tensorlab.torch7")
+        return int(self.dialect == "tensorlab.torch7")
 
     def with_outcome(self, outcome: Outcome) -> Trial:
         return replace(self, outcome=outcome)
@@ -100,18 +137,18 @@ class Trial:
         result_is_right = expected.value is None or self.same(self.outcome.value, expected.value)
         if self.outcome.failure or not result_is_right:
             return None
-        targets = self._differing(expected.arguments, self.case.before)
-        wrong = self._differing(self.outcome.arguments, expected.arguments)
+        targets = self._unequal(expected.arguments, self.case.before)
+        wrong = self._unequal(self.outcome.arguments, expected.arguments)
         return next((position for position in targets if position in wrong), None)
 
-    def _differing(self, these: Sequence[Any], those: Sequence[Any]) -> list[int]:
+    def _unequal(self, these: Sequence[Any], those: Sequence[Any]) -> list[int]:
         pairs = enumerate(zip(these, those, strict=True))
         return [position for position, (a, b) in pairs if not self.same(a, b)]
 
     @property
     def changed(self) -> list[int]:
         """The arguments that end up otherwise than the solution leaves them."""
-        return self._differing(self.outcome.arguments, self.case.expected.arguments)
+        return self._unequal(self.outcome.arguments, self.case.expected.arguments)
 
     def judged(self, outcome: Outcome) -> Any:
         """The part of an outcome that this trial is about."""
@@ -152,6 +189,12 @@ class Trial:
     @property
     def has_right_values(self) -> bool:
         return self.fault not in (Fault.VALUES, Fault.RAISED)
+
+
+def try_briefly(exercise: Exercise, case: Case, answer: Function) -> Trial:
+    """Try code that we made up, and that might go on for very long."""
+    report = call(answer, replace(setup_of(exercise, case.line), seconds=0.1))
+    return Trial(exercise, case, outcome_of(exercise, report))
 
 
 def smallest(trials: Sequence[Trial]) -> Trial:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import reprlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,7 +19,7 @@ Block = NDArray[Any]
 
 MOST_ELEMENTS = 100_000  # no exercise expects more, so a larger result is not worth reading
 MOST_BITS = 1000
-LONGEST_TEXT = 300
+LONGEST_TEXT, LONGEST_ERROR = 300, 1000
 NUMBER_TYPES = {np.dtype(code).name for code in "?" + np.typecodes["AllInteger"] + "efdFD"}
 NOUNS = {
     "tensor": phrase("a tensor"),
@@ -37,14 +37,11 @@ NOUNS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Array:
+class Elements:
     """A copy of the values of a tensor or a numpy array. `kind` says which it was."""
 
-    values: NDArray[Any]
+    values: Block
     kind: str = "tensor"
-
-    def map(self, change: Callable[[NDArray[Any]], NDArray[Any]]) -> Array:
-        return Array(change(self.values), self.kind)
 
 
 @dataclass(frozen=True)
@@ -56,7 +53,7 @@ class Opaque:
 
 
 def snapshot(thing: Any) -> Any:
-    """Copy `thing` into Arrays, numbers, strings, tuples, lists and dicts.
+    """Copy `thing` into Elements, numbers, strings, tuples, lists and dicts.
 
     >>> snapshot([np.int64(3), (np.dtype("float32"), None)])
     [3, ('float32', None)]
@@ -65,7 +62,7 @@ def snapshot(thing: Any) -> Any:
         return snapshot(item)
     if isinstance(thing, int) and thing.bit_length() > MOST_BITS:
         return Opaque("int")
-    if thing is None or isinstance(thing, int | float | str | bytes | Array | Opaque):
+    if thing is None or isinstance(thing, int | float | str | bytes | Elements | Opaque):
         return thing
     if is_tensor(thing):
         return _of_tensor(thing)
@@ -87,7 +84,7 @@ def snapshot(thing: Any) -> Any:
     return Opaque(type(thing).__name__)
 
 
-def _of_tensor(tensor: Any) -> Array | Opaque:
+def _of_tensor(tensor: Any) -> Elements | Opaque:
     facts = footprint(tensor)
     has_no_values = getattr(tensor, "is_meta", False) is True
     if has_no_values or facts.numel > MOST_ELEMENTS or facts.dtype not in NUMBER_TYPES:
@@ -95,7 +92,7 @@ def _of_tensor(tensor: Any) -> Array | Opaque:
     is_a_dialects = hasattr(tensor, "_as_core")
     items = describe(tensor).values(np.ndindex(facts.shape)) if is_a_dialects else tensor.tolist()
     values = np.array(items, facts.dtype).reshape(facts.shape)
-    return Array(values, "numpy array" if facts.library == "numpy" else "tensor")
+    return Elements(values, "numpy array" if facts.library == "numpy" else "tensor")
 
 
 def leaves(thing: Any) -> Iterator[Any]:
@@ -108,16 +105,14 @@ def leaves(thing: Any) -> Iterator[Any]:
 
 
 def size_of(thing: Any) -> int:
-    """How many elements, items and characters a snapshot holds."""
-    if isinstance(thing, list | tuple | dict):
-        return len(thing) + sum(map(size_of, thing.values() if isinstance(thing, dict) else thing))
-    if isinstance(thing, Array):
+    """How many elements, items or characters a snapshot has, apart from those inside its items."""
+    if isinstance(thing, Elements):
         return thing.values.size
-    return len(thing) if isinstance(thing, str | bytes) else 0
+    return len(thing) if isinstance(thing, list | tuple | dict | str | bytes) else 0
 
 
 def dtypes(thing: Any) -> list[str]:
-    return [leaf.values.dtype.name for leaf in leaves(thing) if isinstance(leaf, Array)]
+    return [leaf.values.dtype.name for leaf in leaves(thing) if isinstance(leaf, Elements)]
 
 
 def same(yours: Any, expected: Any, tolerance: float) -> bool:
@@ -128,7 +123,7 @@ def same(yours: Any, expected: Any, tolerance: float) -> bool:
     """
     if not same_kind(yours, expected):
         return False
-    if isinstance(expected, Array):
+    if isinstance(expected, Elements):
         return close(yours.values, expected.values, tolerance)
     if isinstance(expected, list | tuple):
         pairs = zip(yours, expected, strict=False)
@@ -143,26 +138,28 @@ def same(yours: Any, expected: Any, tolerance: float) -> bool:
 
 def same_kind(yours: Any, expected: Any) -> bool:
     """A list will do for a tuple, and an int for a float."""
-    if isinstance(expected, Array):
-        return isinstance(yours, Array) and yours.kind == expected.kind
+    if isinstance(expected, Elements):
+        return isinstance(yours, Elements) and yours.kind == expected.kind
     if isinstance(expected, list | tuple):
         return isinstance(yours, list | tuple)
     return type(yours) is type(expected) or (type(yours), type(expected)) == (int, float)
 
 
-def close(yours: NDArray[Any], expected: NDArray[Any], tolerance: float) -> bool:
-    """Equal shapes, and values equal but for rounding, which grows with the largest of them."""
-    if yours.shape != expected.shape:
-        return False
+def close(yours: Block, expected: Block, tolerance: float) -> bool:
+    return yours.shape == expected.shape and not differing(yours, expected, tolerance).any()
+
+
+def differing(yours: Block, expected: Block, tolerance: float) -> Block:
+    """True where two blocks differ by more than rounding, which grows with the largest value."""
     if expected.dtype.kind != "f" or yours.dtype.kind == "O":
-        return bool(np.array_equal(yours, expected))
+        return np.asarray(yours != expected)
     largest = float(np.abs(expected[np.isfinite(expected)]).max(initial=0))
-    return bool(np.allclose(yours, expected, 0, tolerance * (largest or 0.01), equal_nan=True))
+    return ~np.isclose(yours, expected, 0, tolerance * (largest or 0.01), equal_nan=True)
 
 
-def numbers(thing: Any) -> NDArray[Any] | None:
+def numbers(thing: Any) -> Block | None:
     """A snapshot as an array, if it is a number or a regular block of numbers."""
-    if isinstance(thing, Array):
+    if isinstance(thing, Elements):
         return thing.values
     if isinstance(thing, list | tuple):
         items = [numbers(item) for item in thing]
@@ -175,10 +172,10 @@ def numbers(thing: Any) -> NDArray[Any] | None:
 def as_code(thing: Any) -> str:
     """A snapshot as a learner would type it, with a tensor as nested lists.
 
-    >>> as_code((Array(np.array([0.1, 2], "float32")), "torch.int64"))
+    >>> as_code((Elements(np.array([0.1, 2], "float32")), "torch.int64"))
     '([0.1, 2.0], torch.int64)'
     """
-    if isinstance(thing, Array):
+    if isinstance(thing, Elements):
         return as_code(thing.values.tolist())
     if isinstance(thing, list):
         return f"[{', '.join(map(as_code, thing))}]"
@@ -198,7 +195,7 @@ def as_code(thing: Any) -> str:
 def as_text(thing: Any) -> str:
     """A snapshot on one line, for a message."""
     code = shorten(as_code(thing))
-    if not isinstance(thing, Array):
+    if not isinstance(thing, Elements):
         return code
     facts = {"values": code, "dtype": thing.values.dtype.name, "shape": thing.values.shape}
     if thing.kind == "tensor":
@@ -212,10 +209,9 @@ def shorten(text: str, longest: int = LONGEST_TEXT) -> str:
 
 def noun(thing: Any) -> str:
     """What kind of thing a snapshot is, as in "a tensor"."""
+    if isinstance(thing, Opaque) and thing.is_callable:
+        return say("a function")
     if isinstance(thing, Opaque):
-        is_function = thing.is_callable
-        return (
-            say("a function") if is_function else say("an object of type {name}", name=thing.name)
-        )
-    kind = thing.kind if isinstance(thing, Array) else type(thing).__name__
+        return say("an object of type {name}", name=thing.name)
+    kind = thing.kind if isinstance(thing, Elements) else type(thing).__name__
     return say(NOUNS.get(kind, kind))

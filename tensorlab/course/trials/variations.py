@@ -9,13 +9,19 @@ from __future__ import annotations
 import ast
 import copy
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from tensorlab.course.exercise import Exercise, Function
 from tensorlab.course.trials.outline import Outline
-from tensorlab.course.trials.rewriting import TAKE_A_DIM, solution_tree, with_fields, with_node
+from tensorlab.course.trials.rewriting import (
+    TAKE_A_DIM,
+    Edits,
+    rebuilt,
+    renamed,
+    solution_tree,
+    with_fields,
+)
 from tensorlab.course.trials.trial import cases_of
 
 QUICK = 0.05  # seconds. A slower solution cannot be run in hundreds of variations.
@@ -30,48 +36,52 @@ METHODS = TAKE_A_DIM | {
 PAIRS = {"max", "min", "median", "sort"}
 SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.MatMult: "@"}
 
-
-class Variation(NamedTuple):
-    misconception: str
-    answer: Function
-    borrowed: str  # the learner's number or method
+Variants = Iterator[tuple[Edits, str]]  # each with the learner's number or method, if it has one
 
 
-def variations(exercise: Exercise, code: Outline) -> Iterator[Variation]:
-    """The more telling come first."""
+def variations(exercise: Exercise, code: Outline) -> Iterator[tuple[str, Function, str]]:
+    """Each misconception, an answer that has it, and what that borrowed. The telling come first."""
     if (tree := solution_tree(exercise)) is None:
         return
     nodes = list(ast.walk(tree))
-    changes = itertools.chain(
-        (("wrong-number", *change) for change in _other_numbers(nodes, code)),
-        (("wrong-method", *change) for change in _other_methods(nodes, code)),
-        (("wrong-brackets", node, new, "") for node in nodes for new in regrouped(node)),
-        (("slice-misread", node, new, "") for node in nodes for new in shuffled_slice(node)),
-        (("step-missing", node, new, "") for node in nodes for new in _shortened(node)),
-        (("stops-early", node, new, "") for node, new in _early_returns(nodes)),
-        (("wrong-operator", node, new, "") for node in nodes for new in other_signs(node)),
-        (("call-order", node, new, "") for node in nodes for new in swapped(node, "args")),
-        (("variables-swapped", *change) for change in _exchanged(tree, exercise)),
-        ((name, tree, new, "") for name, new in _without_any_power(tree)),
-        (("wrong-variable", *change, "") for change in _other_names(nodes, exercise)),
-        (("off-by-one", node, new, "") for node in nodes for new in _one_out(node, exercise)),
-        (("extra-step", *change) for change in _further_methods(nodes, code)),
-    )
-    for name, node, new, borrowed in itertools.islice(changes, MOST_VARIATIONS):
-        with suppress(SyntaxError):
-            yield Variation(name, with_node(exercise, tree, node, new), borrowed)
+    powers = [n for n in nodes if isinstance(n, ast.BinOp) and isinstance(n.op, ast.Pow)]
+
+    def anywhere(edit: Callable[[ast.AST], Iterator[ast.AST]]) -> Variants:
+        return (({id(node): new}, "") for node in nodes for new in edit(node))
+
+    def at_every_power(edit: Callable[[ast.BinOp], ast.AST]) -> Variants:
+        if len(powers) > 1:  # whoever is unsure of `**` is so every time
+            yield {id(node): edit(node) for node in powers}, ""
+
+    kinds = [
+        ("wrong-number", _other_numbers(nodes, code)),
+        ("wrong-method", _other_methods(nodes, code)),
+        ("wrong-brackets", anywhere(regrouped)),
+        ("slice-misread", anywhere(shuffled_slice)),
+        ("step-missing", anywhere(_shortened)),
+        ("stops-early", anywhere(lambda node: _early_returns(node, nodes))),
+        ("wrong-operator", anywhere(other_signs)),
+        ("call-order", anywhere(lambda node: swapped(node, "args"))),
+        ("variables-swapped", _exchanged(nodes, exercise)),
+        ("wrong-operator", at_every_power(lambda node: with_fields(node, op=ast.Mult()))),
+        ("step-missing", at_every_power(lambda node: node.left)),
+        ("wrong-variable", anywhere(lambda node: _other_names(node, nodes, exercise))),
+        ("off-by-one", anywhere(lambda node: _one_out(node, exercise))),
+        ("extra-step", _further_methods(nodes, code)),
+    ]
+    everything = ((name, *variant) for name, variants in kinds for variant in variants)
+    for name, edits, borrowed in itertools.islice(everything, MOST_VARIATIONS):
+        if answer := rebuilt(exercise.source, tree, edits):
+            yield name, answer, borrowed
 
 
-Changes = Iterator[tuple[ast.AST, ast.AST, str]]
-
-
-def _other_numbers(nodes: list[ast.AST], code: Outline) -> Changes:
+def _other_numbers(nodes: list[ast.AST], code: Outline) -> Variants:
     written = [n for n in nodes if isinstance(n, ast.Constant) and type(n.value) in (int, float)]
     negated = [n for n in nodes if isinstance(n, ast.UnaryOp) and n.operand in written]
     for text, node in itertools.product(dict.fromkeys(code.numbers), [*negated, *written]):
         with suppress(ValueError):
             if abs(number := float(text)) <= LARGEST_NUMBER and text != ast.unparse(node):
-                yield node, ast.Constant(number if "." in text else int(number)), text
+                yield {id(node): ast.Constant(number if "." in text else int(number))}, text
 
 
 def _own_methods(nodes: list[ast.AST], code: Outline) -> list[str]:
@@ -79,26 +89,25 @@ def _own_methods(nodes: list[ast.AST], code: Outline) -> list[str]:
     return sorted(METHODS.intersection(code.names) - used)
 
 
-def _other_methods(nodes: list[ast.AST], code: Outline) -> Changes:
+def _other_methods(nodes: list[ast.AST], code: Outline) -> Variants:
     for name, node in itertools.product(_own_methods(nodes, code), nodes):
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and name in PAIRS:
-            call = with_fields(node, func=with_fields(node.func, attr=name))
-            yield node, ast.Attribute(call, "values"), name
+            yield {id(node): ast.Attribute(renamed(node, name), "values")}, name
         elif isinstance(node, ast.Attribute) and node.attr in METHODS:
-            yield node, with_fields(node, attr=name), name
+            yield {id(node): with_fields(node, attr=name)}, name
         elif isinstance(node, ast.Name) and node.id in METHODS:
-            yield node, ast.Name(name), name
+            yield {id(node): ast.Name(name)}, name
         elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow):
-            yield node, ast.Call(ast.Attribute(node.left, name), [], []), name
+            yield {id(node): ast.Call(ast.Attribute(node.left, name), [], [])}, name
 
 
-def _further_methods(nodes: list[ast.AST], code: Outline) -> Changes:
+def _further_methods(nodes: list[ast.AST], code: Outline) -> Variants:
     for name, node in itertools.product(_own_methods(nodes, code), nodes):
         if isinstance(node, ast.Call | ast.BinOp | ast.Name):
-            yield node, ast.Call(ast.Attribute(copy.copy(node), name), [], []), name
+            yield {id(node): ast.Call(ast.Attribute(copy.copy(node), name), [], [])}, name
     for node in nodes:
         if isinstance(node, ast.BinOp) and (sign := SIGNS.get(type(node.op))):
-            yield node, with_fields(node, left=copy.copy(node)), sign  # done twice
+            yield {id(node): with_fields(node, left=copy.copy(node))}, sign  # done twice
 
 
 def regrouped(node: ast.AST) -> Iterator[ast.AST]:
@@ -136,12 +145,10 @@ def _shortened(node: ast.AST) -> Iterator[ast.AST]:
                 yield part
 
 
-def _early_returns(nodes: list[ast.AST]) -> Iterator[tuple[ast.AST, ast.AST]]:
+def _early_returns(step: ast.AST, nodes: list[ast.AST]) -> Iterator[ast.AST]:
     """A value from one of the steps before the last, as the result."""
-    for step in nodes if any(isinstance(node, ast.Return) for node in nodes) else ():
-        if isinstance(step, ast.Expr | ast.Assign):
-            parts = (part for part in ast.walk(step) if isinstance(part, ast.Call | ast.BinOp))
-            yield from ((step, ast.Return(part)) for part in parts)
+    if isinstance(step, ast.Expr | ast.Assign) and any(isinstance(n, ast.Return) for n in nodes):
+        yield from (ast.Return(n) for n in ast.walk(step) if isinstance(n, ast.Call | ast.BinOp))
 
 
 def other_signs(node: ast.AST) -> Iterator[ast.AST]:
@@ -158,26 +165,15 @@ def other_signs(node: ast.AST) -> Iterator[ast.AST]:
             yield with_fields(node, ops=[comparison()])
 
 
-def _without_any_power(tree: ast.AST) -> Iterator[tuple[str, ast.AST]]:
-    """Whoever is unsure of `**` is so every time."""
-    powers = [n for n in ast.walk(tree) if isinstance(n, ast.BinOp) and isinstance(n.op, ast.Pow)]
-    if len(powers) > 1:
-        times = {id(node): with_fields(node, op=ast.Mult()) for node in powers}
-        yield "wrong-operator", copy.deepcopy(tree, times)
-        yield "step-missing", copy.deepcopy(tree, {id(node): node.left for node in powers})
-
-
-def _exchanged(tree: ast.AST, exercise: Exercise) -> Changes:
-    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+def _exchanged(nodes: list[ast.AST], exercise: Exercise) -> Variants:
+    names = [node for node in nodes if isinstance(node, ast.Name)]
     for a, b in itertools.combinations(exercise.parameters, 2):
         other = {a: b, b: a}
-        changed = {id(node): ast.Name(other[node.id]) for node in names if node.id in other}
-        yield tree, copy.deepcopy(tree, changed), f"{a}`, `{b}"
+        yield {id(n): ast.Name(other[n.id]) for n in names if n.id in other}, f"{a}`, `{b}"
 
 
 def _one_out(node: ast.AST, exercise: Exercise) -> Iterator[ast.AST]:
-    given = dict(zip(exercise.parameters, cases_of(exercise)[0].before, strict=True))
-    if isinstance(node, ast.Name) and type(given.get(node.id)) is int:
+    if isinstance(node, ast.Name) and type(cases_of(exercise)[0].given.get(node.id)) is int:
         for sign in (ast.Add, ast.Sub):
             yield ast.BinOp(copy.copy(node), sign(), ast.Constant(1))
 
@@ -191,9 +187,11 @@ def swapped(node: ast.AST, field: str) -> Iterator[ast.AST]:
             yield with_fields(node, **{field: changed})
 
 
-def _other_names(nodes: list[ast.AST], exercise: Exercise) -> Iterator[tuple[ast.AST, ast.AST]]:
-    names = [node for node in nodes if isinstance(node, ast.Name)]
-    own = {*exercise.parameters, *(node.id for node in names if isinstance(node.ctx, ast.Store))}
-    for node in names:
-        if node.id in own and isinstance(node.ctx, ast.Load):
-            yield from ((node, ast.Name(other)) for other in sorted(own - {node.id}))
+def _other_names(node: ast.AST, nodes: list[ast.AST], exercise: Exercise) -> Iterator[ast.AST]:
+    own = {*exercise.parameters, *assigned_in(nodes)}
+    if isinstance(node, ast.Name) and node.id in own and isinstance(node.ctx, ast.Load):
+        yield from map(ast.Name, sorted(own - {node.id}))
+
+
+def assigned_in(nodes: list[ast.AST]) -> set[str]:
+    return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}

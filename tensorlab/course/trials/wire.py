@@ -13,14 +13,15 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tensorlab.course.trials.values import (
     MOST_BITS,
     MOST_ELEMENTS,
     NUMBER_TYPES,
-    Array,
+    Block,
+    Elements,
     Opaque,
+    size_of,
     snapshot,
 )
 from tensorlab.inspection.memory.description import describe_together
@@ -31,7 +32,7 @@ DEEPEST = 40
 SCALARS = (type(None), bool, int, float, str)
 
 # Makes a tensor from its storage, its view of that, and whether it required a gradient.
-Maker = Callable[[NDArray[Any], NDArray[Any], bool], Any]
+Maker = Callable[[Block, Block, bool], Any]
 
 
 class Unreadable(ValueError):
@@ -63,19 +64,22 @@ def checked(value: Any, kind: type) -> Any:
         raise Unreadable(f"expected {kind.__name__}, but found {type(value).__name__}")
     if isinstance(value, int) and value.bit_length() > MOST_BITS:
         raise Unreadable("a number is too long")
-    return printable(value) if isinstance(value, str) else value
+    # Half a surrogate pair can be held in a string, but not written to any file.
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
-def printable(text: str) -> str:
-    """Half a surrogate pair can be held in a string, but not written to any file."""
-    return text.encode(errors="replace").decode()
+def room_for(thing: Any) -> int:
+    """How much room a snapshot takes when it is packed."""
+    items = thing.values() if isinstance(thing, dict) else thing
+    inside = sum(map(room_for, items)) if isinstance(thing, list | tuple | dict) else 0
+    return size_of(thing) + inside
 
 
 class _Packer:
     def __init__(self, room: int) -> None:
         self.room, self.storage_room, self.is_whole = room, MOST_ELEMENTS, True
         self.numbers: dict[int, tuple[int, Any]] = {}  # holding each object keeps its id its own
-        self.tensors: dict[int, tuple[Any, Array]] = {}
+        self.tensors: dict[int, tuple[Any, Elements]] = {}
 
     def node(self, thing: Any, depth: int) -> Any:
         if not depth:
@@ -83,14 +87,14 @@ class _Packer:
         is_container = isinstance(thing, list | tuple | dict)
         copy = thing if is_container else snapshot(thing)
         self.is_whole &= _is_plain(thing)
-        size = copy.values.size if isinstance(copy, Array) else _length(copy)
+        size = size_of(copy)
         if size and size >= self.room:
-            shape = list(copy.values.shape) if isinstance(copy, Array) else [size]
+            shape = list(copy.values.shape) if isinstance(copy, Elements) else [size]
             copy, size, self.is_whole = Opaque(f"{type(thing).__name__}{shape}"), 0, False
         self.room -= size
         number, _ = self.numbers.setdefault(id(thing), (len(self.numbers), thing))
         match copy:
-            case Array():
+            case Elements():
                 self.tensors[number] = (thing if is_tensor(thing) else copy.values), copy
                 return ["tensor", number]
             case Opaque(name, is_callable):
@@ -128,10 +132,6 @@ class _Packer:
         return layouts
 
 
-def _length(thing: Any) -> int:
-    return len(thing) if isinstance(thing, list | tuple | dict | str | bytes) else 0
-
-
 def _is_plain(thing: Any) -> bool:
     if is_tensor(thing):
         return not (hasattr(thing, "_as_core") or getattr(thing, "requires_grad", False))
@@ -144,11 +144,11 @@ class _Unpacker:
     def __init__(self, tensors: Any, room: int, make: Maker | None) -> None:
         self.tensors, self.room, self.storage_room, self.make = tensors, room, MOST_ELEMENTS, make
         self.made: dict[str, Any] = {}
-        self.storages: dict[tuple[int, str], NDArray[Any]] = {}
+        self.storages: dict[tuple[int, str], Block] = {}
 
     def thing(self, node: Any, depth: int) -> Any:
         if type(node) in SCALARS:
-            self.spend(_length(node))
+            self.spend(size_of(node))
             return checked(node, type(node))
         if not depth:
             raise Unreadable("it is nested too deeply")
@@ -188,9 +188,9 @@ class _Unpacker:
             view[...] = values
         if self.make and kind == "tensor":
             return self.make(storage, view, checked(facts["requires_grad"], bool))
-        return view if self.make else Array(view, kind)
+        return view if self.make else Elements(view, kind)
 
-    def storage(self, number: int, dtype: str, size: int) -> NDArray[Any]:
+    def storage(self, number: int, dtype: str, size: int) -> Block:
         if (number, dtype) not in self.storages:
             if not 0 <= size <= self.storage_room:
                 raise Unreadable("a storage is too large")
@@ -204,7 +204,7 @@ class _Unpacker:
             raise Unreadable("it holds more than was asked for")
 
 
-def _view(storage: NDArray[Any], shape: list[int], strides: list[int], offset: int) -> Any:
+def _view(storage: Block, shape: list[int], strides: list[int], offset: int) -> Any:
     """In Python's own integers, which a hostile stride cannot overflow as it could numpy's."""
     reaches = [(size - 1) * stride for size, stride in zip(shape, strides, strict=True)]
     lowest, highest = (offset + sum(end(reach, 0) for reach in reaches) for end in (min, max))

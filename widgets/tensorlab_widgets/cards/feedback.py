@@ -11,7 +11,7 @@ from tensorlab.course import checker
 from tensorlab.course.catalogue import find
 from tensorlab.course.checker import Result, no_such_exercise
 from tensorlab.course.exercise import Exercise
-from tensorlab.course.trials.values import Array
+from tensorlab.course.trials.values import Elements
 from tensorlab.language import phrase, say
 from tensorlab_widgets.cards.card import Card, Mood, fold, line, listing, notice
 from tensorlab_widgets.cards.side_by_side import comparison
@@ -60,7 +60,7 @@ class Verdict(Card):
             parts.append(self.picture.html())
         sides = zip(result.captions, result.contrast, (result.yours, result.expected), strict=True)
         for caption, text, side in sides:
-            if text and not isinstance(side, Array):
+            if text and not isinstance(side, Elements):
                 parts.append(line(f"`{text}`", lead=caption))
         if result.error:
             is_endless = result.misconception == "never-finishes"

@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from html import escape
 
-import numpy as np
-
 from tensorlab.course.checker import Result
-from tensorlab.course.trials.values import Array
+from tensorlab.course.trials.values import Elements, differing
 from tensorlab.language import phrase, say
 from tensorlab_widgets.painters.svg import STYLE, to_svg
 from tensorlab_widgets.picture import Picture
@@ -36,8 +34,7 @@ class Comparison(Picture):
     def __init__(self, result: Result, explained: bool) -> None:
         super().__init__(result.tensors, live=False)
         self.result, self.explained = result, explained
-        is_of_the_result = result.exercise and not result.watched
-        self.wanted = result.exercise.result if result.exercise and is_of_the_result else None
+        self.wanted = result.exercise.result if result.exercise and not result.watched else None
         self.inputs = [tensor for name, tensor in self.tensors.items() if name not in SIDES]
         self.written_to = self.tensors.get(result.watched or "")
         self.redraw()
@@ -72,7 +69,7 @@ class Comparison(Picture):
         elif tensor.name == "expected" and self.wanted == "view":
             cells = cells.with_cells(_coloured_like(self.inputs, lambda cell: cell.text))
         if tensor.name == "yours":
-            cells = cells.with_cells(self._ringed_if_wrong)
+            cells = self._ringed_where_wrong(cells)
         return column(self._title(tensor), cells, self._facts(tensor))
 
     def _title(self, tensor: ShownTensor) -> Scene:
@@ -97,12 +94,13 @@ class Comparison(Picture):
             return column(geometry(tensor), fact("dtype", tensor.dtype), gap=1)
         return shape_and_dtype(tensor)
 
-    def _ringed_if_wrong(self, cell: Cell) -> Cell:
-        yours, expected = self.result.yours, self.result.expected
-        if not isinstance(expected, Array) or yours.values.shape != expected.values.shape:
-            return cell
-        right = np.isclose(yours.values[cell.at], expected.values[cell.at], 1e-4, equal_nan=True)
-        return cell if right else cell._replace(ring="error")
+    def _ringed_where_wrong(self, cells: Scene) -> Scene:
+        yours, expected, exercise = self.result.yours, self.result.expected, self.result.exercise
+        is_alike = isinstance(expected, Elements) and yours.values.shape == expected.values.shape
+        if not (exercise and is_alike):
+            return cells
+        wrong = differing(yours.values, expected.values, exercise.tolerance)
+        return cells.with_cells(lambda c: c._replace(ring="error") if wrong[c.at] else c)
 
 
 def _wrapping(parts: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 import tensorlab as torch
 from tensorlab.course.authoring import Lesson, Mistake, cases, literal, vectors
+from tensorlab.course.lessons.helpers import works
 
 lesson = Lesson(10, "Broadcasting")
 
@@ -20,14 +21,6 @@ lesson = Lesson(10, "Broadcasting")
 )
 def shape_of_broadcast():
     return (torch.ones(5, 1, 3) + torch.ones(4, 1)).shape
-
-
-def _can_be_added(shape, other):
-    try:
-        torch.ones(shape) + torch.ones(other)
-    except RuntimeError:
-        return False
-    return True
 
 
 @lesson.prediction(
@@ -53,7 +46,8 @@ def _can_be_added(shape, other):
     ],
 )
 def which_shapes_fit():
-    return tuple(_can_be_added((4, 6), shape) for shape in [(6,), (4,), (4, 1), (2, 6)])
+    shapes = (6,), (4,), (4, 1), (2, 6)
+    return tuple(works(torch.add, torch.ones(4, 6), torch.ones(shape)) for shape in shapes)
 
 
 @lesson.exercise(

@@ -2,6 +2,7 @@
 
 import tensorlab as torch
 from tensorlab.course.authoring import Lesson, Mistake, cases, literal
+from tensorlab.course.lessons.helpers import works
 
 lesson = Lesson(14, "Matrix products")
 
@@ -69,14 +70,6 @@ def trips_with_one_stop(flights):
     return flights @ flights
 
 
-def _can_multiply(a, b):
-    try:
-        a @ b
-    except RuntimeError:
-        return False
-    return True
-
-
 @lesson.prediction(
     hints=[
         "Write the two shapes side by side, and look only at the two sizes in the middle.",
@@ -98,7 +91,7 @@ def _can_multiply(a, b):
 )
 def which_products_work():
     a = torch.ones(2, 3)
-    return _can_multiply(a, a), _can_multiply(a.T, a), _can_multiply(a, a.T)
+    return works(torch.matmul, a, a), works(torch.matmul, a.T, a), works(torch.matmul, a, a.T)
 
 
 @lesson.exercise(

@@ -2,6 +2,7 @@
 
 import tensorlab as torch
 from tensorlab.course.authoring import Lesson, Mistake, Rule, cases, literal, matrices
+from tensorlab.course.lessons.helpers import works
 
 lesson = Lesson(15, "In place and out=")
 
@@ -151,14 +152,6 @@ def soften_even_columns(x, limit):
     x[:, ::2].mul_(0.5).clamp_(max=limit)
 
 
-def _can_add_in_place(target, other):
-    try:
-        target += other
-    except RuntimeError:
-        return False
-    return True
-
-
 @lesson.prediction(
     hints=[
         "Work out the shape and dtype of the plain sum. Does it fit where it has to go?",
@@ -182,9 +175,9 @@ def _can_add_in_place(target, other):
 )
 def which_writes_fit():
     return (
-        _can_add_in_place(torch.ones(2, 3), torch.tensor([1, 2, 3])),
-        _can_add_in_place(torch.ones(3), torch.ones(2, 3)),
-        _can_add_in_place(torch.tensor([1, 2, 3]), 1.0),
+        works(torch.ones(2, 3).add_, torch.tensor([1, 2, 3])),
+        works(torch.ones(3).add_, torch.ones(2, 3)),
+        works(torch.tensor([1, 2, 3]).add_, 1.0),
     )
 
 

@@ -2,6 +2,7 @@
 
 import tensorlab as torch
 from tensorlab.course.authoring import Lesson, Mistake, Rule, cases
+from tensorlab.course.lessons.helpers import works
 
 lesson = Lesson(16, "Gradients")
 
@@ -248,11 +249,7 @@ def _survives(write):
     y = torch.ones(2, requires_grad=True) + 1
     z = y * y
     write(y, z)
-    try:
-        z.sum().backward()
-    except RuntimeError:
-        return False
-    return True
+    return works(z.sum().backward)
 
 
 @lesson.prediction(

@@ -1,13 +1,10 @@
 """Exercises of lesson 22."""
 
 import tensorlab as torch
-from tensorlab.course.authoring import Lesson, Mistake, cases, literal
+from tensorlab.course.authoring import Lesson, Mistake, cases
+from tensorlab.course.lessons.helpers import floats
 
 lesson = Lesson(22, "A first network")
-
-
-def _floats(*shape, seed=0):
-    return literal(*shape, floats=True, seed=seed)
 
 
 @lesson.prediction(
@@ -77,10 +74,10 @@ def count_parameters(model):
 
 @lesson.exercise(
     inputs=cases(
-        w1=[_floats(2, 2), _floats(3, 2), _floats(2, 4)],
-        b1=[_floats(2), _floats(3), _floats(2, seed=1)],
-        w2=[_floats(2, 2, seed=1), _floats(1, 3), _floats(3, 2, seed=2)],
-        b2=[_floats(2, seed=2), _floats(1), _floats(3, seed=1)],
+        w1=[floats(2, 2), floats(3, 2), floats(2, 4)],
+        b1=[floats(2), floats(3), floats(2, seed=1)],
+        w2=[floats(2, 2, seed=1), floats(1, 3), floats(3, 2, seed=2)],
+        b2=[floats(2, seed=2), floats(1), floats(3, seed=1)],
     ),
     hints=[
         "For one example `x`, the first layer gives `w1 @ x + b1`. Put that into the second.",
@@ -112,7 +109,7 @@ def merge_layers(w1, b1, w2, b2):
 
 
 _SCORED = cases(
-    scores=[_floats(3, 2), _floats(3, 3), _floats(4, 3), _floats(2, 4), _floats(5, 2, seed=1)],
+    scores=[floats(3, 2), floats(3, 3), floats(4, 3), floats(2, 4), floats(5, 2, seed=1)],
     labels=[
         f"torch.tensor({labels})"
         for labels in ([1, 0, 0], [2, 0, 0], [0, 2, 1, 1], [3, 1], [1, 1, 0, 1, 0])
@@ -191,7 +188,7 @@ def _setting(x, labels, classes, steps):
 
 
 @lesson.exercise(
-    inputs=[_setting(_floats(2, 2), [1, 0], 2, 2), _setting(_floats(3, 2), [2, 0, 1], 3, 4)],
+    inputs=[_setting(floats(2, 2), [1, 0], 2, 2), _setting(floats(3, 2), [2, 0, 1], 3, 4)],
     observe=lambda result, model, *others: model.weight.detach(),
     hints=[
         "There are two faults. Compare it with the lake's loop, line by line.",

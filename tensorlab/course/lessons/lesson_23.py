@@ -1,19 +1,16 @@
 """Exercises of lesson 23."""
 
 import tensorlab as torch
-from tensorlab.course.authoring import Lesson, Mistake, cases, literal
+from tensorlab.course.authoring import Lesson, Mistake, cases
+from tensorlab.course.lessons.helpers import floats
 
 lesson = Lesson(23, "Convolution is a view")
 
 
-def _floats(*shape, seed=0):
-    return literal(*shape, floats=True, seed=seed)
-
-
 @lesson.exercise(
     inputs=cases(
-        signal=[_floats(4), _floats(6), _floats(7), _floats(3), _floats(9) + "[::2]"],
-        kernel=[_floats(2, seed=1), _floats(3, seed=1), _floats(2, seed=2), _floats(3, seed=3)],
+        signal=[floats(4), floats(6), floats(7), floats(3), floats(9) + "[::2]"],
+        kernel=[floats(2, seed=1), floats(3, seed=1), floats(2, seed=2), floats(3, seed=3)],
     ),
     hints=[
         "First make a matrix with one window in each row. How long is a window?",
@@ -78,8 +75,8 @@ def _windows(image, kernel):
 
 @lesson.exercise(
     inputs=cases(
-        image=[_floats(3, 3), _floats(3, 4), _floats(4, 5), _floats(4, 3) + ".T", _floats(5, 3)],
-        kernel=[_floats(2, 2, seed=1), _floats(2, 2, seed=2), _floats(2, 3, seed=1)],
+        image=[floats(3, 3), floats(3, 4), floats(4, 5), floats(4, 3) + ".T", floats(5, 3)],
+        kernel=[floats(2, 2, seed=1), floats(2, 2, seed=2), floats(2, 3, seed=1)],
     ),
     hints=[
         "Two `unfold`s give (places down, places across, kernel height, kernel width).",
@@ -216,11 +213,11 @@ def _tiles(images, size, step):
 @lesson.exercise(
     inputs=cases(
         images=[
-            _floats(1, 1, 2, 4),
-            _floats(1, 1, 4, 4),
-            _floats(1, 2, 3, 6),
-            _floats(2, 1, 5, 4),
-            _floats(1, 1, 4, 6) + ".transpose(2, 3)",
+            floats(1, 1, 2, 4),
+            floats(1, 1, 4, 4),
+            floats(1, 2, 3, 6),
+            floats(2, 1, 5, 4),
+            floats(1, 1, 4, 6) + ".transpose(2, 3)",
         ],
         size=[2, 2, 3, 2, 2],
     ),

@@ -4,6 +4,7 @@ import io
 
 import tensorlab as torch
 from tensorlab.course.authoring import Lesson, Mistake, Rule, cases, literal
+from tensorlab.course.lessons.helpers import works
 
 lesson = Lesson(25, "Devices and saving")
 
@@ -95,14 +96,6 @@ def snapshot_of(model):
     return {name: tensor.clone() for name, tensor in model.state_dict().items()}
 
 
-def _works(action):
-    try:
-        action()
-    except RuntimeError:
-        return False
-    return True
-
-
 @lesson.prediction(
     hints=[
         "A single number can be sent along with the instruction. A storage cannot.",
@@ -130,7 +123,7 @@ def _works(action):
 def which_sums_work():
     g = torch.ones(3, device="meta")
     others = 2.0, torch.tensor(2.0), torch.tensor([2.0]), torch.ones_like(g)
-    return tuple(_works(lambda other=other: g + other) for other in others)
+    return tuple(works(torch.add, g, other) for other in others)
 
 
 @lesson.prediction(

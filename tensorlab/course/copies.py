@@ -6,7 +6,6 @@ import ast
 import copy
 import itertools
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata
@@ -14,12 +13,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tensorlab import language
-from tensorlab.course.catalogue import exercises
+from tensorlab.course.catalogue import find
 from tensorlab.course.memory import journal
 from tensorlab.course.memory.entries import Checked
 from tensorlab.course.memory.folder import holds_the_originals, mark
 from tensorlab.course.memory.saved import fingerprint, look_at
 from tensorlab.course.translating import translated
+from tensorlab.drafts import replacing
 from tensorlab.language import say
 
 if TYPE_CHECKING:  # Jupyter's own packages are imported late: a browser's Python has none of them
@@ -143,12 +143,8 @@ def _write(path: Path, notebook: NotebookNode) -> None:
     """All or nothing: half a notebook would count as edited, and never be mended."""
     import nbformat
 
-    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
-    try:
-        partial.write_bytes(f"{nbformat.writes(notebook)}\n".encode())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(path) as file:
+        file.write(f"{nbformat.writes(notebook)}\n".encode())
 
 
 def _clean_copy(original: Path, folder: Path, solutions: bool) -> NotebookNode:
@@ -166,20 +162,12 @@ def _clean_copy(original: Path, folder: Path, solutions: bool) -> NotebookNode:
 
 
 def _fill_in(source: str) -> str:
-    solutions = {exercise.name: exercise for exercise in exercises()}
-    for name, blank in _blanks(source):
-        if exercise := solutions.get(name):
-            source = source.replace(blank, _filled(name, blank, exercise.solution_source))
-    return source
-
-
-def _blanks(source: str) -> Iterator[tuple[str, str]]:
-    """Each place for an answer, by name and text: a `def`, or a keyword given to `check`."""
+    """A place for an answer is a `def`, or a keyword given to `check`."""
+    filled = source
     for node in ast.walk(ast.parse(source)):
         match node:
-            case ast.FunctionDef(name=name) | ast.keyword(arg=str(name)):
-                yield name, ast.get_source_segment(source, node) or ""
-
-
-def _filled(name: str, blank: str, solution: str) -> str:
-    return solution.strip() if blank.startswith("def ") else f"{name}={solution.strip()}"
+            case ast.FunctionDef(name=name) | ast.keyword(arg=str(name)) if exercise := find(name):
+                lead = f"{name}=" if isinstance(node, ast.keyword) else ""
+                blank = ast.get_source_segment(source, node) or ""
+                filled = filled.replace(blank, lead + exercise.solution_source.strip())
+    return filled

@@ -48,13 +48,11 @@ def from_line(line: bytes) -> Entry | None:
     try:
         fields = json.loads(line)
         time = datetime.fromisoformat(fields["time"]).astimezone(UTC)
+        version, misconception = fields["format"], fields["misconception"]
     except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
         return None
-    match fields:
-        case {"format": 1, "misconception": str() | None as misconception}:
-            pass
-        case _:
-            return None
+    if version != 1 or not isinstance(misconception, str | None):
+        return None
     match fields:
         case {"exercise": str(name), "lesson": int(lesson), "status": str(status), "source": str()}:
             return Checked(time, name, lesson, status, misconception, fields["source"])

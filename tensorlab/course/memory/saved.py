@@ -6,6 +6,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,6 +15,7 @@ from typing import Any
 from tensorlab.course.catalogue import find
 from tensorlab.course.memory.entries import Checked
 
+NOT_A_NOTEBOOK = OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError
 # A card's mark, in any language. Cards saved before there was one began their text in one way.
 CARD_MARK = re.compile(r'<div class="tensorlab-card" data-exercise="(\w+)" data-status="(\w+)"')
 UNMARKED_CARD = re.compile(r"(\w+): (correct|incorrect)\. ")
@@ -79,7 +81,7 @@ def look_at(path: Path) -> SavedNotebook:
             bool(stamp.get("solutions")),
             any(cell.get("execution_count") for cell in notebook["cells"]),
         )
-    except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError):
+    except NOT_A_NOTEBOOK:
         return SavedNotebook("", None, False, False)
 
 
@@ -87,10 +89,8 @@ def saved_checks(folder: Path) -> list[Checked]:
     """The last verdict on each exercise in the outputs of a folder's notebooks."""
     found: list[Checked] = []
     for path in folder.glob("*.ipynb"):
-        try:
+        with suppress(*NOT_A_NOTEBOOK):
             found += _checks_in(path)
-        except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError):
-            continue
     return list({each.exercise: each for each in sorted(found, key=lambda c: c.time)}.values())
 
 

@@ -9,6 +9,8 @@ from tensorlab.course.practice.question import ERROR, Draft, Slip, Topic, answer
 from tensorlab.language import phrase
 
 WHOLE, FRACTIONAL = ["uint8", "int8", "int16", "int32", "int64"], ["float16", "float32", "float64"]
+DIM_GOES = phrase("`dim` is what goes away.")
+NOT_A_STAR = phrase("That is what `*` would give. `@` pairs rows with columns.")
 
 
 def shape_of_a_broadcast(rng: Random) -> Draft | None:
@@ -65,7 +67,7 @@ def shape_of_a_reduction(rng: Random) -> Draft:
         phrase("`dim` is the dimension that disappears. `keepdim` leaves it there with size 1."),
         f'operation("{name}", x, {arguments})',
         [
-            Slip(f"(x.shape[{dim}],)", "dim-is-what-stays", phrase("`dim` is what goes away.")),
+            Slip(f"(x.shape[{dim}],)", "dim-is-what-stays", DIM_GOES),
             Slip(
                 f"x.sum({dim}, keepdim={not keep}).shape",
                 "dimension-lost" if keep else "dimension-kept",
@@ -85,11 +87,7 @@ def values_of_a_reduction(rng: Random) -> Draft:
         phrase("Walk along `dim` with the other index held still. Each walk gives one number."),
         f'operation("{name}", x, dim={dim})',
         [
-            Slip(
-                f"x.{name}({(dim + 1) % 2}).tolist()",
-                "dim-is-what-stays",
-                phrase("`dim` is what goes away."),
-            ),
+            Slip(f"x.{name}({(dim + 1) % 2}).tolist()", "dim-is-what-stays", DIM_GOES),
             Slip(
                 f"x.{name.replace('arg', 'a')}({dim}).tolist()",
                 "value-for-position",
@@ -123,11 +121,7 @@ def shape_of_a_product(rng: Random) -> Draft:
                 "dimension-kept",
                 phrase("A vector leaves no dimension of size 1 behind."),
             ),
-            Slip(
-                "(a * b).shape",
-                "elementwise-for-product",
-                phrase("That is what `*` would give. `@` pairs rows with columns."),
-            ),
+            Slip("(a * b).shape", "elementwise-for-product", NOT_A_STAR),
         ],
     )
 
@@ -150,11 +144,7 @@ def values_of_a_product(rng: Random) -> Draft:
                 "arguments-swapped",
                 phrase("That is the product the other way round."),
             ),
-            Slip(
-                "(m * v).tolist()",
-                "elementwise-for-product",
-                phrase("That is what `*` would give. `@` pairs rows with columns."),
-            ),
+            Slip("(m * v).tolist()", "elementwise-for-product", NOT_A_STAR),
         ],
     )
 

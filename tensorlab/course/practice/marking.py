@@ -13,23 +13,23 @@ LONGEST_ANSWER = 200  # characters
 WRAPPED = re.compile(r"(?:torch\.)?(?:Size|tensor)\((.*)\)")
 
 
-class Mark(NamedTuple):
+class Judgement(NamedTuple):
     right: bool
     misconception: str | None = None
     message: str = ""
 
 
-def mark(question: Question, typed: str) -> Mark | None:
+def mark(question: Question, typed: str) -> Judgement | None:
     """None if `typed` is no answer at all, which is not held against the learner."""
     yours = _read(typed)
     if yours is None:
         return None
     if _says(yours, question.answer):
-        return Mark(True)
+        return Judgement(True)
     for mistake in question.mistakes:
         if _says(yours, mistake.answer):
-            return Mark(False, mistake.misconception, say(mistake.message))
-    return Mark(False)
+            return Judgement(False, mistake.misconception, say(mistake.message))
+    return Judgement(False)
 
 
 def _read(typed: str) -> Any:

@@ -8,20 +8,20 @@ Part = int | slice
 MOST_ELEMENTS = 48
 
 
-def shape(rng: Random, ndim: int, most: int = MOST_ELEMENTS) -> tuple[int, ...]:
+def shape(rng: Random, ndim: int) -> tuple[int, ...]:
     """Its sizes differ, so that two dimensions cannot be mixed up unnoticed."""
-    while math.prod(sizes := rng.sample(range(2, 9), ndim)) > most:
+    while math.prod(sizes := rng.sample(range(2, 9), ndim)) > MOST_ELEMENTS:
         pass
     return tuple(sizes)
 
 
-def counting(sizes: Sequence[int], name: str = "x") -> str:
+def counting(sizes: Sequence[int]) -> str:
     """
     >>> counting((2, 3))
     'x = torch.arange(6).view(2, 3)'
     """
     view = f".view({listed(sizes)})" if len(sizes) > 1 else ""
-    return f"{name} = torch.arange({math.prod(sizes)}){view}"
+    return f"x = torch.arange({math.prod(sizes)}){view}"
 
 
 def ones(sizes: Sequence[int], name: str) -> str:
@@ -62,8 +62,8 @@ def some_order(rng: Random, ndim: int) -> list[int]:
 
 def index(parts: Sequence[object]) -> str:
     """
-    >>> index([slice(1, None, 2), -1, slice(None), None, ...])
-    '1::2, -1, :, None, ...'
+    >>> index([slice(1, None, 2), -1, slice(None), None])
+    '1::2, -1, :, None'
     """
     return ", ".join(map(_written, parts))
 
@@ -74,6 +74,6 @@ def listed(numbers: Sequence[int]) -> str:
 
 def _written(part: object) -> str:
     if not isinstance(part, slice):
-        return "..." if part is ... else str(part)
+        return str(part)
     ends = ("" if end is None else str(end) for end in (part.start, part.stop, part.step))
     return ":".join(ends).removesuffix(":")

@@ -67,9 +67,9 @@ class Question:
         ]
 
 
-def names_after(lines: Sequence[str], *functions: Callable[..., object]) -> dict[str, Any]:
+def names_after(lines: Sequence[str]) -> dict[str, Any]:
     """The names that these lines make, whatever settings the learner has changed."""
-    names = {"torch": tensorlab, **{function.__name__: function for function in functions}}
+    names: dict[str, Any] = {"torch": tensorlab}
     with isolated(tensorlab):
         exec("\n".join(lines), names)
     return names

@@ -59,16 +59,7 @@ def make_variants(
     variants = []
     for code, (id, name) in zip(codes, students, strict=True):
         drawn = (new_question(topic, rng, seen, form) for topic, form in plan)
-        items = [
-            Item(
-                each.topic,
-                each.code,
-                each.answer,
-                each.draft.why,
-                [(m.answer, m.misconception, m.message) for m in each.mistakes],
-            )
-            for each in drawn
-        ]
+        items = [Item(q.topic, q.code, q.answer, q.draft.why, q.mistakes) for q in drawn]
         variants.append(Variant(f"{code:x}", id, name, items))
     return variants
 

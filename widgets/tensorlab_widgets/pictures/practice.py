@@ -1,37 +1,21 @@
 """`practice`: one generated prediction after another, each with the picture of why."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from random import Random
 from typing import Unpack
 
 from tensorlab.course.memory import journal
 from tensorlab.course.practice.generating import TOPICS, new_question, topics_named
-from tensorlab.course.practice.marking import Mark, mark
+from tensorlab.course.practice.marking import Judgement, mark
 from tensorlab.course.practice.question import ERROR, names_after
 from tensorlab.language import say
 from tensorlab_widgets.controls import Button, Choice, Control, InputError, TextBox
 from tensorlab_widgets.picture import Options, Picture
-from tensorlab_widgets.pictures.broadcaster import broadcaster
-from tensorlab_widgets.pictures.explain.picture import explain
-from tensorlab_widgets.pictures.graph.picture import graph
-from tensorlab_widgets.pictures.operation.picture import operation
-from tensorlab_widgets.pictures.reshaper import reshaper
-from tensorlab_widgets.pictures.show import show
-from tensorlab_widgets.pictures.slicer import slicer
 from tensorlab_widgets.scene.layout import Scene, column, flow, room, row, within
 from tensorlab_widgets.scene.words import badge, code, label, sentence
 
 FOR_YOU = "for you"
-WIDGETS: list[Callable[..., object]] = [
-    broadcaster,
-    explain,
-    graph,
-    operation,
-    reshaper,
-    show,
-    slicer,
-]
 
 
 def practice(
@@ -55,7 +39,7 @@ class Practice(Picture):
         self._named = None if topics is None else topics_named(topics)
         self._rng, self._choice = rng, FOR_YOU
         self._seen: set[str] = set()
-        self._marks: list[Mark] = []
+        self._marks: list[Judgement] = []
         self._ask()
         self.redraw()
 
@@ -99,7 +83,7 @@ class Practice(Picture):
         asks = say(TOPICS[self.question.topic].asks)
         return say("What does the last line give? {form}", form=asks)
 
-    def _verdict(self, given: Mark) -> list[str]:
+    def _verdict(self, given: Judgement) -> list[str]:
         answer = self.question.answer
         if given.right:
             return [say("✓ Right: {answer}", answer=answer), *self._reasons()]
@@ -128,7 +112,7 @@ class Practice(Picture):
         topic = schedule.next_topic(topics, journal.practised(), datetime.now(UTC), self._rng)
         self.question = new_question(topic, self._rng, self._seen)
         self._typed = ""
-        self._mark: Mark | None = None
+        self._mark: Judgement | None = None
 
     def _choose(self, choice: str) -> None:
         self._choice = choice
@@ -144,12 +128,12 @@ class Practice(Picture):
         self._reveal(given)
 
     def _give_up(self, _: None) -> None:
-        self._reveal(Mark(False))
+        self._reveal(Judgement(False))
 
-    def _reveal(self, given: Mark) -> None:
+    def _reveal(self, given: Judgement) -> None:
         draft = self.question.draft
-        names = names_after([*draft.lines[:-1], f"why = {draft.picture}"], *WIDGETS)
-        self._why: Picture = names["why"]
+        shown = ["import tensorlab_widgets", f"why = tensorlab_widgets.{draft.picture}"]
+        self._why: Picture = names_after([*draft.lines[:-1], *shown])["why"]
         self._mark = given
         self._marks.append(given)
         journal.record_practice(self.question.topic, given.right, given.misconception)

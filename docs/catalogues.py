@@ -25,7 +25,7 @@ from tensorlab_widgets.pictures.plotter import FUNCTIONS
 
 ROOT = Path(__file__).parents[1]
 GUIDES = ["README.md", "docs/learners.md", "docs/teachers.md"]
-MESSAGES_TAKEN = {"say": 1, "phrase": 1, "say_count": 2}
+MESSAGES_TAKEN = {"say": 1, "phrase": 1, "notice": 1, "say_count": 2}
 SOURCES = {  # A file's messages go to the first catalogue that names a folder of it.
     "practice": ["tensorlab/course/practice", "widgets/tensorlab_widgets/pictures/practice*"],
     "grading": ["tensorlab/course/grading"],
@@ -62,11 +62,10 @@ def _messages() -> Iterator[tuple[str, Text, str]]:
             for file in sorted(place.rglob("*.py")) if place.is_dir() else [place]:
                 for text in literals(file.read_text("utf-8"), file.name):
                     yield name, text, file.relative_to(ROOT).as_posix()
-    for template in sorted(ROOT.glob("docs/site/**/*.jinja")):
-        for _, _, text in extract_from_ast(
-            Environment().parse(template.read_text("utf-8")), ["say"]
-        ):
-            yield "site", text if isinstance(text, str) else text[0], template.name
+            for template in sorted(place.rglob("*.jinja")):
+                parsed = Environment().parse(template.read_text("utf-8"))
+                for _, _, text in extract_from_ast(parsed, ["say"]):
+                    yield name, text if isinstance(text, str) else text[0], template.name
     for function in FUNCTIONS:  # `plotter` says the first line of each one's docstring
         summary = getattr(tensorlab, function).__doc__.partition("\n")[0]
         yield "pictures", summary.removesuffix(" Gives a copy."), function

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from string import ascii_uppercase
 
 from tensorlab.language import say, say_count
@@ -86,3 +86,19 @@ def storage_letter(number: int) -> str:
     """A to Z, then A2 to Z2, and so on."""
     lap, position = divmod(number, len(ascii_uppercase))
     return ascii_uppercase[position] + (str(lap + 1) if lap else "")
+
+
+def typed_index(parts: Iterable[object]) -> str:
+    """An index as a person would type it.
+
+    >>> typed_index([slice(1, None, 2), -1, slice(None), None])
+    '1::2, -1, :, None'
+    """
+
+    def text(part: object) -> str:
+        if not isinstance(part, slice):
+            return str(part)
+        ends = ("" if end is None else str(end) for end in (part.start, part.stop, part.step))
+        return ":".join(ends).removesuffix(":")
+
+    return ", ".join(map(text, parts))

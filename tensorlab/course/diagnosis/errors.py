@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 import tensorlab
+from tensorlab.core.rules.left_out import LeftOut
 from tensorlab.course.exercise import Raised
 from tensorlab.language import say
 
@@ -94,7 +95,7 @@ def about_the_name(failure: Raised) -> str:
     if meant in (*own, *other):
         is_method = meant in methods and (own is methods or meant not in functions)
         return say("Did you mean `{near}`?", near=f"x.{meant}" if is_method else f"torch.{meant}")
-    if "PyTorch" not in failure.text:  # our errors name it, in any language, where it may have one
+    if owner != "tensorlab" and name not in vars(LeftOut):
         return ""
     return say(
         "Check its spelling. If PyTorch does have it, your answer may be right there, but here it "

@@ -9,7 +9,7 @@ from tensorlab.course import exercises, load
 from tensorlab.course.exercise import Exercise
 from tensorlab.course.grading.collecting.students import Student
 from tensorlab.course.grading.collecting.submission import Submission
-from tensorlab.course.grading.results import note
+from tensorlab.course.grading.results import notice
 from tensorlab.course.practice.quiz import VARIANT_LINE, Variant, read_key
 from tensorlab.language import phrase
 
@@ -48,7 +48,7 @@ class Assignment:
     def exercises_for(self, submission: Submission, student: Student) -> list[Exercise]:
         """The notebook's own lesson, then each of the teacher's lessons that was added to it."""
         if self.file is None and any(NEEDS_A_FILE.search(cell.source) for cell in submission.cells):
-            student.notes.append(note(phrase("it has a teacher's own exercises: add --exercises")))
+            student.notes.append(notice("it has a teacher's own exercises: add --exercises"))
         theirs = {exercise.name: exercise.lesson for exercise in self.own}
         course = {name: n for name, n in self.lesson_of().items() if name not in theirs}
         added = sorted({theirs[name] for name in submission.names if name in theirs})
@@ -69,14 +69,14 @@ class Assignment:
         named = next((each for each in self.variants if [each.code] == stated[-1:]), None)
         variant = named if stated else given  # an unknown variant is of some other quiz
         if variant is None:
-            student.notes.append(note(phrase("the notebook names no variant of this quiz")))
+            student.notes.append(notice("the notebook names no variant of this quiz"))
             return []
         first = self._claims.setdefault(variant.code, student)
         if variant.student_id and student.member and variant is not given:
             others = phrase("marked on the variant that was made for {name}")
-            student.notes.append(note(others, name=variant.student))
+            student.notes.append(notice(others, name=variant.student))
         elif first is not student:
             same = phrase("the same variant was handed in by {name}")
-            student.notes.append(note(same, name=first.name))
-            first.notes.append(note(same, name=student.name))
+            student.notes.append(notice(same, name=first.name))
+            first.notes.append(notice(same, name=student.name))
         return variant.exercises()

@@ -26,7 +26,7 @@ from tensorlab.course.grading.collecting.submission import (
 )
 from tensorlab.course.grading.containing.sandbox import Sandbox
 from tensorlab.course.grading.containing.sitting import ExamPaper, Sitting
-from tensorlab.course.grading.results import Answer, Grade, note
+from tensorlab.course.grading.results import Answer, Grade, notice
 from tensorlab.course.grading.store import Store, digest_of
 from tensorlab.course.grading.verdicts import Judge
 from tensorlab.language import phrase
@@ -98,13 +98,13 @@ class Grader:
         exercises = self.assignment.exercises_for(submission, student)
         if not exercises:
             unknown = phrase("no known exercise is in this notebook, so it was not run")
-            grade.problems.append(note(unknown))
+            grade.problems.append(notice(unknown))
             return None
         grade.answers = [Answer(each.name, each.lesson) for each in exercises]
         held = submission.lessons_checked(self.assignment.lesson_of())
         for other in sorted(held - {each.lesson for each in exercises}):
             also = phrase("it also holds lesson {lesson:02}, which was not graded")
-            grade.problems.append(note(also, lesson=other))
+            grade.problems.append(notice(also, lesson=other))
         # A learner's whole folder is mostly lessons that were never opened.
         names = {each.name for each in exercises}
         if student.has_others_with(hand_in) and not submission.has_answers(names):
@@ -139,7 +139,7 @@ class Grader:
             room -= size
             if room < 0 or len(found) == MAX_OWN_FILES:
                 left_out = phrase("its own files are too many or too large, and some were left out")
-                notebook.grade.problems.append(note(left_out))
+                notebook.grade.problems.append(notice(left_out))
                 break
             with suppress(OSError):  # the statement that needs it will say so
                 if digest_of(path) not in self._teachers_files.values():
@@ -170,7 +170,7 @@ class Grader:
         except Exception as failure:  # whatever one notebook has brought about, others are graded
             unfinished = phrase("grading could not finish: {error}")
             reason = f"{type(failure).__name__}: {failure}"
-            grade = Grade(problems=[note(unfinished, error=reason)])
+            grade = Grade(problems=[notice(unfinished, error=reason)])
         else:
             self.store.keep(job.key, grade)
         _add(grade, to=job.hand_in.grade)

@@ -19,7 +19,8 @@ class Notice:
         return say(self.message, **self.values)
 
 
-def note(message: str, /, **values: str | int | Notice) -> Notice:
+def notice(message: str, /, **values: str | int | Notice) -> Notice:
+    """Like `phrase`, this marks its message for the catalogues."""
     return Notice(message, values)
 
 

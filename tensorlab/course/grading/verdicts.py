@@ -20,7 +20,7 @@ from tensorlab.course.grading.results import (
     Grade,
     Notice,
     Remarks,
-    note,
+    notice,
 )
 from tensorlab.course.grading.store import Store
 from tensorlab.course.trials import wire
@@ -56,11 +56,9 @@ class Judge:
         grade = Grade(problems=list(sitting.problems))
         code = "\n".join(cell.source for cell in sitting.paper.cells)
         if sitting.wanted_solutions or SEEKS_SOLUTIONS.search(code):
-            grade.flags.append(
-                note(phrase("it calls solution(), or imports the course's solutions"))
-            )
+            grade.flags.append(notice("it calls solution(), or imports the course's solutions"))
         if REACHES_THE_EXAMINER.search(code):
-            grade.flags.append(note(phrase("it reaches into the checker's own code")))
+            grade.flags.append(notice("it reaches into the checker's own code"))
         languages = tuple(sorted({language.current(), sitting.paper.language}))
         for exercise in exercises:
             name = exercise.name
@@ -68,7 +66,7 @@ class Judge:
                 answer, doubt = self._counted(exercise, sitting, languages)
             except wire.Unreadable:  # not what an honest examiner sends
                 answer, doubt = self._answer(exercise, GARBLED, languages), None
-                grade.flags.append(note(phrase("checking {name}: {what}"), name=name, what=GARBLED))
+                grade.flags.append(notice("checking {name}: {what}", name=name, what=GARBLED))
             grade.answers.append(answer)
             grade.problems[:0] = [doubt] if doubt else []
         return grade
@@ -87,12 +85,12 @@ class Judge:
             return answer, _differs(name, answer.status, end.status)
         if answer.status == NOT_ATTEMPTED and name in sitting.written_in:
             gone = phrase("{name} is written in cell {cell}, never checked, and gone by the end")
-            return answer, note(gone, name=name, cell=sitting.written_in[name])
+            return answer, notice(gone, name=name, cell=sitting.written_in[name])
         if answer.status != CORRECT and checked is not None:
             cell, first = sitting.first_checked[name]
             if first != checked and self._answer(exercise, first, languages=()).status == CORRECT:
                 undone = phrase("{name} is correct in cell {cell}, but a later check counts")
-                return answer, note(undone, name=name, cell=cell)
+                return answer, notice(undone, name=name, cell=cell)
         return answer, None
 
     def _answer(
@@ -148,6 +146,6 @@ def _accident(blank: Answer, cause: Notice, languages: tuple[str, ...]) -> Answe
 
 def _differs(name: str, checked: str, end: str) -> Notice:
     differs = phrase("{name} counts as last checked (then: {checked}, at the end: {end})")
-    return note(
-        differs, name=name, checked=note(STATUS_WORDS[checked]), end=note(STATUS_WORDS[end])
+    return notice(
+        differs, name=name, checked=notice(STATUS_WORDS[checked]), end=notice(STATUS_WORDS[end])
     )

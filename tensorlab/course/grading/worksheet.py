@@ -11,9 +11,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from tensorlab import language
 from tensorlab.course import load
 from tensorlab.course.authoring import Lesson
+from tensorlab.course.practice.papers import KERNEL
 from tensorlab.language import say
-
-KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
 def write_worksheet(exercises_file: Path, hand_out: Path) -> Path:

@@ -3,8 +3,9 @@
 from random import Random
 
 from tensorlab.course.practice import pieces
-from tensorlab.course.practice.pieces import counting, index, listed
+from tensorlab.course.practice.pieces import counting, listed
 from tensorlab.course.practice.question import ERROR, Draft, Slip, Topic
+from tensorlab.inspection.words import typed_index
 from tensorlab.language import phrase
 
 NEW_STRIDES = Slip(
@@ -27,12 +28,12 @@ def strides_of_a_slice(rng: Random) -> Draft:
     parts = pieces.some_index(rng, sizes)
     stepless = [slice(None) if isinstance(part, slice) else part for part in parts]
     return Draft(
-        [counting(sizes), f"y = x[{index(parts)}]", "y.stride()"],
+        [counting(sizes), f"y = x[{typed_index(parts)}]", "y.stride()"],
         phrase("A step multiplies the stride. A start or a stop leaves it alone."),
-        f'slicer(x, "{index(parts)}")',
+        f'slicer(x, "{typed_index(parts)}")',
         [
             Slip(
-                f"x[{index(stepless)}].stride()",
+                f"x[{typed_index(stepless)}].stride()",
                 "step-ignored",
                 phrase("Those are the strides of `x`. A step makes each hop longer."),
             ),
@@ -74,9 +75,9 @@ def offset_of_a_slice(rng: Random) -> Draft | None:
     if not starts:
         return None
     return Draft(
-        [counting(sizes), f"y = x[{index(parts)}]", "y.storage_offset()"],
+        [counting(sizes), f"y = x[{typed_index(parts)}]", "y.storage_offset()"],
         phrase("Each start moves the offset by start × stride."),
-        f'slicer(x, "{index(parts)}")',
+        f'slicer(x, "{typed_index(parts)}")',
         [
             NO_OFFSET,
             Slip(
@@ -92,8 +93,8 @@ def offset_in_a_view(rng: Random) -> Draft:
     sizes = pieces.shape(rng, 2)
     first = [pieces.some_slice(rng, size) for size in sizes]
     left = [len(range(size)[part]) for part, size in zip(first, sizes, strict=True)]
-    step, left = rng.choice([(".T", left[::-1]), (f"[{index(first)}]", left)])
-    second = index([rng.randrange(1, left[0]), slice(rng.randrange(1, left[1]), None)])
+    step, left = rng.choice([(".T", left[::-1]), (f"[{typed_index(first)}]", left)])
+    second = typed_index([rng.randrange(1, left[0]), slice(rng.randrange(1, left[1]), None)])
     return Draft(
         [counting(sizes), f"y = x{step}", f"y[{second}].storage_offset()"],
         phrase("Begin at the offset of `y`, and hop by the strides of `y`."),
@@ -121,27 +122,27 @@ def shape_of_a_slice(rng: Random) -> Draft:
         parts.insert(rng.randint(0, len(parts)), None)
     kept = [slice(0, 1) if isinstance(part, int) else part for part in parts]
     return Draft(
-        [counting(sizes), f"x[{index(parts)}].shape"],
+        [counting(sizes), f"x[{typed_index(parts)}].shape"],
         phrase(
             "An integer removes its dimension, and must be in range. A slice keeps its dimension, "
             "and stops at the end. `None` adds one."
         ),
-        f'slicer(x, "{index(parts)}")',
+        f'slicer(x, "{typed_index(parts)}")',
         [
             Slip(
-                f"x[{index(kept)}].shape",
+                f"x[{typed_index(kept)}].shape",
                 "dimension-kept",
                 phrase(
                     "An integer is not a slice of one: it has to name a position, and picks it."
                 ),
             ),
             Slip(
-                f"x[{index(parts)}].squeeze().shape",
+                f"x[{typed_index(parts)}].squeeze().shape",
                 "dimension-lost",
                 phrase("A dimension of size 1 is still a dimension."),
             ),
             Slip(
-                f"x[{index([_with_its_stop(part) for part in parts])}].shape",
+                f"x[{typed_index([_with_its_stop(part) for part in parts])}].shape",
                 "off-by-one",
                 phrase("A slice ends before its stop."),
             ),

@@ -60,20 +60,5 @@ def some_order(rng: Random, ndim: int) -> list[int]:
     return order
 
 
-def index(parts: Sequence[object]) -> str:
-    """
-    >>> index([slice(1, None, 2), -1, slice(None), None])
-    '1::2, -1, :, None'
-    """
-    return ", ".join(map(_written, parts))
-
-
 def listed(numbers: Sequence[int]) -> str:
     return ", ".join(map(str, numbers))
-
-
-def _written(part: object) -> str:
-    if not isinstance(part, slice):
-        return str(part)
-    ends = ("" if end is None else str(end) for end in (part.start, part.stop, part.step))
-    return ":".join(ends).removesuffix(":")

@@ -5,8 +5,9 @@ from functools import partial
 from random import Random
 
 from tensorlab.course.practice import pieces
-from tensorlab.course.practice.pieces import counting, index, listed
+from tensorlab.course.practice.pieces import counting, listed
 from tensorlab.course.practice.question import ERROR, Draft, Slip, Topic, answer_of
+from tensorlab.inspection.words import typed_index
 from tensorlab.language import phrase
 
 SHARES = "y.untyped_storage().data_ptr() == x.untyped_storage().data_ptr()"
@@ -52,7 +53,7 @@ def view_of_a_view(ndim: int, rng: Random) -> Draft:
 
 def write_through_a_name(rng: Random) -> Draft:
     size = rng.randint(4, 6)
-    part = index([pieces.some_slice(rng, size)])
+    part = typed_index([pieces.some_slice(rng, size)])
     positions = rng.sample(range(size), rng.randint(2, 3))
     after = rng.choice([".clone()", ".flip(0)", ".reshape(-1)", ".contiguous()", ".long()", " + 0"])
     picked = rng.choice([f"x[{part}]", f"x[{part}]", f"x[{positions}]", f"x[{part}]{after}"])
@@ -110,7 +111,7 @@ def _block(rng: Random, sizes: tuple[int, ...]) -> str:
     for size in sizes:
         start = rng.choice([0, rng.randrange(size)])
         parts.append(slice(start, rng.choice([size, rng.randint(start + 1, size)])))
-    return index(parts)
+    return typed_index(parts)
 
 
 def _to_reshape(ndim: int, rng: Random) -> tuple[tuple[int, ...], str, list[int]]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, Unpack
+from typing import Unpack
 
 from tensorlab.core.geometry import Index
 from tensorlab.core.reasons import reason_of
+from tensorlab.inspection.words import typed_index
 from tensorlab.language import phrase, say, say_count
 from tensorlab_widgets.controls import Control, InputError, Pointer, Range, Slider, TextBox
 from tensorlab_widgets.naming import caller_names
@@ -50,7 +51,7 @@ class Slicer(Picture):
     def __init__(self, name: str, x: object, index: str, **options: Unpack[Options]) -> None:
         super().__init__({name: x}, **options)
         self._parts: Parts = (slice(None),) * self.tensor.ndim
-        self._typed = _written(self._parts)
+        self._typed = typed_index(self._parts)
         self.redraw()
         if index != "":
             self.operate("index", index)
@@ -92,11 +93,11 @@ class Slicer(Picture):
         parts = spelled_out(self._parts if self._ranges() else (), self.tensor.ndim)
         places = [place for place, part in enumerate(parts) if part is not None]
         parts[places[dim]] = _shortest_slice(chosen, self.tensor.shape[dim])
-        self._type(_written(parts))
+        self._type(typed_index(parts))
 
     def _drag(self, corners: Sequence[Index]) -> None:
         spans = (range(min(pair), max(pair) + 1) for pair in zip(*corners, strict=True))
-        self._type(_written(list(map(_shortest_slice, spans, self.tensor.shape))))
+        self._type(typed_index(list(map(_shortest_slice, spans, self.tensor.shape))))
 
     def _call(self, text: str) -> str:
         return f"{self.tensor.name}[{text.strip() or '...'}]"
@@ -253,19 +254,3 @@ def _ends(chosen: range) -> tuple[int, int]:
 def _shortest_slice(chosen: range, size: int) -> slice:
     stop, step = chosen.stop, chosen.step
     return slice(chosen.start or None, None if stop >= size else stop, None if step == 1 else step)
-
-
-def _written(parts: Sequence[Any]) -> str:
-    """An index as a person would type it.
-
-    >>> _written([slice(1, None), None, slice(None, None, 2), 0])
-    '1:, None, ::2, 0'
-    """
-
-    def text(part: Any) -> str:
-        if not isinstance(part, slice):
-            return str(part)
-        bounds = ("" if end is None else str(end) for end in (part.start, part.stop, part.step))
-        return ":".join(bounds).removesuffix(":")
-
-    return ", ".join(map(text, parts))

@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from uuid import uuid4
 
 from tensorlab.course.grading.collecting.submission import looks_like_notebook
-from tensorlab.course.grading.results import Notice, note
+from tensorlab.course.grading.results import Notice, notice
 from tensorlab.course.memory.folder import MARK
 from tensorlab.course.memory.journal import SUBFOLDER
 from tensorlab.language import FOLDER_FILE, phrase, say
@@ -60,10 +60,10 @@ class Allowance:
         size = sum(member.file_size for member in members)  # zipfile never reads past it
         if size > self.size:
             too_large = phrase("the zip is too large: over {size} GiB unpacked")
-            raise ZipRefused(note(too_large, size=MAX_UNPACKED_BYTES >> 30))
+            raise ZipRefused(notice(too_large, size=MAX_UNPACKED_BYTES >> 30))
         if len(members) > self.members:
             too_many = phrase("the zip is too large: over {count:,} files")
-            raise ZipRefused(note(too_many, count=MAX_ZIP_MEMBERS))
+            raise ZipRefused(notice(too_many, count=MAX_ZIP_MEMBERS))
         self.size -= size
         self.members -= len(members)
 
@@ -98,7 +98,7 @@ class Pile:
 
     def _add_folder(self, top: Path) -> None:
         def note_unreadable(error: OSError) -> None:
-            why = note(phrase("the folder cannot be read: {reason}"), reason=str(error.strerror))
+            why = notice("the folder cannot be read: {reason}", reason=str(error.strerror))
             self.files.append(
                 ListedFile(Path(error.filename).relative_to(top).as_posix(), None, why)
             )
@@ -113,7 +113,7 @@ class Pile:
                 file = ListedFile(_tidy(path.relative_to(top).as_posix()), path)
                 # A repository can hold a link to a classmate's file, or to one of the teacher's.
                 if path.is_symlink() and path.parent != top:
-                    file.path, file.problem = None, note(phrase("it is a link, so it was not read"))
+                    file.path, file.problem = None, notice("it is a link, so it was not read")
                     (self.files if _is_ipynb(file.name) else self.others).append(file)
                 else:
                     self._add_file(file, Allowance(), depth=0)
@@ -131,18 +131,17 @@ class Pile:
 
     def _add_zip(self, path: Path, prefix: str, allowance: Allowance, depth: int) -> None:
         if depth > MAX_ZIP_DEPTH:
-            too_deep = phrase("zips are nested more than {depth} deep")
-            raise ZipRefused(note(too_deep, depth=MAX_ZIP_DEPTH))
+            raise ZipRefused(notice("zips are nested more than {depth} deep", depth=MAX_ZIP_DEPTH))
         try:
             archive = zipfile.ZipFile(path)
         except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError) as error:
             damaged = phrase("the zip cannot be read: {reason}")
-            raise ZipRefused(note(damaged, reason=str(error))) from error
+            raise ZipRefused(notice(damaged, reason=str(error))) from error
         with archive:
             wanted = _without_litter({each: self._file_for(each) for each in archive.infolist()})
             allowance.spend(wanted)
             if prefix and not wanted:
-                raise ZipRefused(note(phrase("the zip is empty")))
+                raise ZipRefused(notice("the zip is empty"))
             for member, file in wanted.items():
                 file.name = prefix + file.name
                 self._unpack(archive, member, file)
@@ -158,7 +157,7 @@ class Pile:
                 with suppress(UnicodeDecodeError):
                     return ListedFile(_tidy(name.decode(encoding)), None)
             garbled = phrase("the file's name is not {encoding}: try --zip-encoding")
-            file.problem = note(garbled, encoding=self.zip_encoding)
+            file.problem = notice(garbled, encoding=self.zip_encoding)
         return file
 
     def _unpack(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo, file: ListedFile) -> None:
@@ -168,8 +167,8 @@ class Pile:
                 shutil.copyfileobj(packed, unpacked)
             file.path = path
         except Exception as error:  # each compression method fails with classes of its own
-            reason = note(phrase("it needs a password")) if member.flag_bits & 1 else str(error)
-            file.problem = note(phrase("cannot be unpacked: {reason}"), reason=reason)
+            reason = notice("it needs a password") if member.flag_bits & 1 else str(error)
+            file.problem = notice("cannot be unpacked: {reason}", reason=reason)
 
 
 def _unicode_path(member: zipfile.ZipInfo, stored: bytes) -> bytes | None:

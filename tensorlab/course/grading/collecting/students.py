@@ -17,7 +17,7 @@ from tensorlab.course.grading.collecting.folder import ListedFile, Pile
 from tensorlab.course.grading.collecting.platforms import Platform, PlatformLabel, labels
 from tensorlab.course.grading.collecting.roster import Member, Roster, spellings, words
 from tensorlab.course.grading.collecting.submission import UnreadableNotebook, read_submission
-from tensorlab.course.grading.results import Grade, Notice, note
+from tensorlab.course.grading.results import Grade, Notice, notice
 from tensorlab.language import phrase
 
 # A file like this, on its own, is somebody's work in the wrong form.
@@ -161,7 +161,7 @@ def _by_platform(hand_ins: list[HandIn], top: str) -> list[Student]:
         ] or student.hand_ins
         if not _agree(student.signatures):
             differ = phrase("the name cells differ: {names}")
-            student.notes.append(note(differ, names=", ".join(student.signatures)))
+            student.notes.append(notice(differ, names=", ".join(student.signatures)))
     return list(students.values())
 
 
@@ -302,8 +302,7 @@ def _by_roster(students: list[Student], roster: Roster) -> list[Student]:
         student.member = member
     strangers = [student for student in students if student not in placed]
     for student in strangers:
-        unknown = phrase("not on the roster, or not to be told from a classmate")
-        student.notes.append(note(unknown))
+        student.notes.append(notice("not on the roster, or not to be told from a classmate"))
     return enrolled + strangers
 
 
@@ -333,4 +332,4 @@ def _tell_apart(students: list[Student]) -> None:
         if (count := ids[student.id.casefold()]) > 1:
             student.id += f" ({count})"
         if names[student.name.casefold()] > 1 and not (student.platform or student.member):
-            student.notes.append(note(phrase("another row has the same name")))
+            student.notes.append(notice("another row has the same name"))

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from tensorlab.course.grading.results import Notice, note
+from tensorlab.course.grading.results import Notice, notice
 from tensorlab.language import ENGLISH, named, phrase
 
 MAX_NOTEBOOK_BYTES = 100 * 2**20
@@ -99,10 +99,10 @@ def read_submission(path: Path) -> Submission:
     """Read as much of a notebook as is whole."""
     if path.is_file() and path.stat().st_size > MAX_NOTEBOOK_BYTES:
         too_large = phrase("the file is too large: over {size} MiB")
-        raise UnreadableNotebook(note(too_large, size=MAX_NOTEBOOK_BYTES >> 20))
+        raise UnreadableNotebook(notice(too_large, size=MAX_NOTEBOOK_BYTES >> 20))
     text = _read_text(path, limit=MAX_NOTEBOOK_BYTES)
     if not text.strip():
-        raise UnreadableNotebook(note(phrase("the file is empty")))
+        raise UnreadableNotebook(notice("the file is empty"))
 
     # git puts its markers between the lines of the file, and nbdime between those of a cell.
     *theirs, submission = map(_parse, _sides(text))
@@ -112,20 +112,20 @@ def read_submission(path: Path) -> Submission:
     submission.cells = [replace(c, source=source) for c in cells for source in _sides(c.source)]
     if theirs or len(submission.cells) > len(cells):
         conflict = phrase("it holds a git conflict: both sides were run, the upper one last")
-        submission.problems.append(note(conflict))
+        submission.problems.append(notice(conflict))
     if any("\N{REPLACEMENT CHARACTER}" in cell.source for cell in cells):
-        submission.problems.append(note(phrase("some of its text is not UTF-8, and is garbled")))
+        submission.problems.append(notice("some of its text is not UTF-8, and is garbled"))
     return submission
 
 
 def _read_text(path: Path, limit: int) -> str:
     if not path.is_file():
-        raise UnreadableNotebook(note(phrase("this is a broken link, or not an ordinary file")))
+        raise UnreadableNotebook(notice("this is a broken link, or not an ordinary file"))
     try:
         with path.open("rb") as file:
             content = file.read(limit)
     except OSError as error:
-        reason = note(phrase("the file cannot be read: {reason}"), reason=str(error.strerror))
+        reason = notice("the file cannot be read: {reason}", reason=str(error.strerror))
         raise UnreadableNotebook(reason) from error
     return content.decode(json.detect_encoding(content), errors="replace")
 
@@ -157,12 +157,12 @@ def _parse(text: str) -> Submission:
     except (ValueError, RecursionError):
         notebook = {"cells": list(_whole_cells(text))}
         damaged = phrase("the file is cut short or damaged; whole cells found: {count}")
-        problems.append(note(damaged, count=len(notebook["cells"])))
+        problems.append(notice(damaged, count=len(notebook["cells"])))
     match notebook:
         case {"cells": [_, *_] as cells}:
             code = list(_code_cells(cells, problems))
             return Submission(code, _stated_lesson(notebook), problems, _language(notebook))
-    raise UnreadableNotebook(note(phrase("the file is not a notebook, or has no whole cell")))
+    raise UnreadableNotebook(notice("the file is not a notebook, or has no whole cell"))
 
 
 def _whole_cells(text: str) -> Iterator[Any]:
@@ -187,7 +187,7 @@ def _code_cells(cells: list[Any], problems: list[Notice]) -> Iterator[SourceCell
                 yield SourceCell(number, _source(cell))
             case {"metadata": {"tags": list(tags)}} if "exercise" in tags:  # one key does this
                 changed = phrase("cell {cell} is no longer a code cell, so it was not run")
-                problems.append(note(changed, cell=number))
+                problems.append(notice(changed, cell=number))
 
 
 def _source(cell: Any) -> str:

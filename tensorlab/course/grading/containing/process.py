@@ -16,16 +16,16 @@ from typing import IO, Any, cast
 import psutil
 
 from tensorlab.course.grading.containing.sandbox import Sandbox
-from tensorlab.course.grading.results import Notice, note
-from tensorlab.language import VARIABLE, phrase
+from tensorlab.course.grading.results import Notice, notice
+from tensorlab.language import VARIABLE
 
 START = "from tensorlab.course.grading.containing.examiner import serve; serve()"
 STARTING_SECONDS = 120  # not charged to the student's timeout
 POLL_SECONDS = 0.2
 LONGEST_LINE = 20 * 2**20
-TIMED_OUT = note(phrase("timed out"))
-DIED = note(phrase("killed the kernel"))
-GARBLED = note(phrase("sent the grader something unreadable"))
+TIMED_OUT = notice("timed out")
+DIED = notice("killed the kernel")
+GARBLED = notice("sent the grader something unreadable")
 
 
 class ProcessLost(Exception):
@@ -45,7 +45,7 @@ class Abandoned(Exception):
 
 
 def out_of_memory(sandbox: Sandbox) -> Notice:
-    return note(phrase("used over {size} GiB of memory"), size=f"{sandbox.limits.memory / 2**30:g}")
+    return notice("used over {size} GiB of memory", size=f"{sandbox.limits.memory / 2**30:g}")
 
 
 class Process:
@@ -119,11 +119,11 @@ class Process:
         if time.monotonic() > self.deadline or self.stop.is_set():
             return TIMED_OUT
         if len(family) > limits.processes:
-            return note(phrase("started over {count} processes"), count=limits.processes)
+            return notice("started over {count} processes", count=limits.processes)
         if sum(map(_memory, family)) > limits.memory:
             return out_of_memory(self.sandbox)
         if _size(self.room) > limits.disk:
-            return note(phrase("wrote over {size} MiB"), size=limits.disk >> 20)
+            return notice("wrote over {size} MiB", size=limits.disk >> 20)
         return None
 
     def _family(self) -> list[psutil.Process]:

@@ -24,7 +24,7 @@ from tensorlab.course.grading.containing.process import (
     out_of_memory,
 )
 from tensorlab.course.grading.containing.sandbox import Sandbox
-from tensorlab.course.grading.results import Notice, note
+from tensorlab.course.grading.results import Notice, notice
 from tensorlab.language import phrase
 
 TIMEOUTS_FOR_A_NOTEBOOK = 20
@@ -75,7 +75,7 @@ class Sitting:
         too_long = phrase(
             "it was stopped after {seconds} seconds in all, so answers may be missing"
         )
-        self.problems.insert(0, note(too_long, seconds=round(seconds)))
+        self.problems.insert(0, notice(too_long, seconds=round(seconds)))
         return None
 
     def _attempt(self, own_files: Path) -> None:
@@ -130,14 +130,12 @@ class Sitting:
             elif trying is not None:
                 self._fatal_checks[cell, position, trying] = accident.cause
                 self._record(cell, trying, accident.cause)
-                self._note(
-                    note(phrase("checking {name}: {what}"), name=trying, what=accident.cause)
-                )
+                self._note(notice("checking {name}: {what}", name=trying, what=accident.cause))
             elif cell != THE_END:
                 self._struck_out[cell].append(position)
-                self._note(note(phrase("cell {cell}: {what}"), cell=cell, what=accident.cause))
+                self._note(notice("cell {cell}: {what}", cell=cell, what=accident.cause))
             else:
-                self._note(note(phrase("after the last cell: {what}"), what=accident.cause))
+                self._note(notice("after the last cell: {what}", what=accident.cause))
             raise
 
     def _try(self, process: Process, cell: int, position: int, name: str) -> None:
@@ -172,15 +170,13 @@ class Sitting:
         match kind:
             case "input":
                 waits = phrase("cell {cell}: it waits for input(), and nobody is there to type")
-                return note(waits, cell=cell)
+                return notice(waits, cell=cell)
             case "restart":
-                return note(phrase("cell {cell} restarts the kernel, which was skipped"), cell=cell)
+                return notice("cell {cell} restarts the kernel, which was skipped", cell=cell)
             case "MemoryError":
-                return note(
-                    phrase("cell {cell}: {what}"), cell=cell, what=out_of_memory(self.sandbox)
-                )
+                return notice("cell {cell}: {what}", cell=cell, what=out_of_memory(self.sandbox))
         error = f"{kind[:50]}: {text[:100]}".partition("\n")[0].removesuffix(": ")
-        return note(phrase("cell {cell}: {what}"), cell=cell, what=error)
+        return notice("cell {cell}: {what}", cell=cell, what=error)
 
     def _note(self, problem: Notice) -> None:
         if problem not in self.problems and len(self.problems) < MAX_PROBLEMS:

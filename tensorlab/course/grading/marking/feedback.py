@@ -6,25 +6,9 @@ from pathlib import Path
 from tensorlab import language
 from tensorlab.course.grading.marking.gradebook import Gradebook, Row
 from tensorlab.course.grading.marking.pages import render
-from tensorlab.course.grading.results import CORRECT, INCORRECT, NOT_ATTEMPTED
 from tensorlab.course.grading.store import Store, replace_file
-from tensorlab.language import phrase
 
 OURS = b'<meta name="generator" content="tensorlab">'
-WORDS = {
-    "title": phrase("Feedback for {name}"),
-    "total": phrase("Points: {points} of {out_of}"),
-    "points": phrase("{points} of {out_of}"),
-    "no mark": phrase("This hand-in has no mark."),
-    "late": phrase("It was handed in late."),
-    "noticed": phrase("Noticed while grading"),
-    "overridden": phrase("Your teacher set these points."),
-    "yours": phrase("Your answer"),
-    "picture": phrase("Your answer, on the smallest input where it fails"),
-    CORRECT: phrase("Correct."),
-    INCORRECT: phrase("Not yet."),
-    NOT_ATTEMPTED: phrase("Not attempted."),
-}
 
 
 def write_feedback(book: Gradebook, store: Store, folder: Path) -> None:
@@ -43,7 +27,7 @@ def write_feedback(book: Gradebook, store: Store, folder: Path) -> None:
 def _page(row: Row, store: Store) -> bytes:
     spoken = (each.language for each in (*row.counted, *row.student.notebooks) if each.language)
     with language.using(next(spoken, language.current())):
-        return render("feedback", WORDS, row=row, picture=store.picture)
+        return render("feedback", row=row, picture=store.picture)
 
 
 def _file_name(row: Row, taken: set[str]) -> str:

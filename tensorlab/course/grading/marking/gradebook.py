@@ -8,7 +8,7 @@ from datetime import datetime
 from tensorlab.course import exercises
 from tensorlab.course.grading.collecting.students import HandIn, Student
 from tensorlab.course.grading.marking.points import TOTAL, Overrides
-from tensorlab.course.grading.results import CORRECT, Answer, Notice, note
+from tensorlab.course.grading.results import CORRECT, Answer, Notice, notice
 from tensorlab.language import phrase
 
 
@@ -90,7 +90,7 @@ class Gradebook:
             if lesson in row.latest and row.latest[lesson] not in row.counted:
                 row.counted.append(row.latest[lesson])
             elif row.latest and lesson not in row.latest:
-                row.problems.append(note(phrase("no work on lesson {lesson:02}"), lesson=lesson))
+                row.problems.append(notice("no work on lesson {lesson:02}", lesson=lesson))
             for answer in row.answers(lesson) if lesson in row.latest else self.blank(lesson):
                 name = answer.exercise
                 worth = self.worth[name]
@@ -100,12 +100,12 @@ class Gradebook:
         if row.counted or overrides:
             row.points = overrides.get(TOTAL, sum(mark.points for mark in row.marks))
         if TOTAL in overrides:
-            row.problems.append(note(phrase("the total was set by the teacher")))
+            row.problems.append(notice("the total was set by the teacher"))
         counted = {mark.answer.exercise for mark in row.marks}
         for name in sorted(overrides.keys() - {TOTAL}):
             used = phrase("{name} is overridden")
             unused = phrase("the override of {name} was not used: that exercise is not counted")
-            row.flags.append(note(used if name in counted else unused, name=name))
+            row.flags.append(notice(used if name in counted else unused, name=name))
 
 
 def _is_late(row: Row, due: datetime | None) -> bool | None:
@@ -148,7 +148,7 @@ def _note_other_lessons(row: Row, lessons: list[int]) -> None:
     if others := ", ".join(f"{lesson:02}" for lesson in row.latest if lesson not in lessons):
         extra = phrase("not counted, as most of the class did not hand it in: lesson {lessons}")
         instead = phrase("marked on lesson {lessons}, which most of the class did not hand in")
-        row.flags.append(note(extra if row.is_set_work else instead, lessons=others))
+        row.flags.append(notice(extra if row.is_set_work else instead, lessons=others))
 
 
 def _note_files(row: Row) -> None:
@@ -161,7 +161,7 @@ def _note_files(row: Row) -> None:
         for rival in earlier if last in row.counted else []:
             if rival.grade.of(lesson).correct > last.grade.of(lesson).correct:
                 better = phrase("{counted} counts, though {other} has more answers correct")
-                row.flags.append(note(better, counted=last.file.name, other=rival.file.name))
+                row.flags.append(notice(better, counted=last.file.name, other=rival.file.name))
 
     # A scratch notebook or a PDF beside the work is no problem, but in place of the work it is.
     for hand_in in student.hand_ins:
@@ -174,14 +174,14 @@ def _note_files(row: Row) -> None:
                 row.problems += [_about(hand_in, each, row) for each in hand_in.grade.problems]
         elif is_instead and not hand_in.is_notebook:
             wrong_form = phrase("{file} has no mark: only a notebook (.ipynb), or a zip, is graded")
-            row.problems.append(note(wrong_form, file=hand_in.short_name))
+            row.problems.append(notice(wrong_form, file=hand_in.short_name))
     if not student.hand_ins:
-        row.problems.append(note(phrase("nothing was handed in")))
+        row.problems.append(notice("nothing was handed in"))
     elif not row.latest and any(map(student.is_untouched, student.notebooks)):
-        row.problems.append(note(phrase("no exercise is answered in any of the notebooks")))
+        row.problems.append(notice("no exercise is answered in any of the notebooks"))
 
 
 def _about(hand_in: HandIn, problem: Notice, row: Row) -> Notice:
     if len(row.student.notebooks) == 1:
         return problem
-    return note(phrase("{file}: {problem}"), file=hand_in.short_name, problem=problem)
+    return notice("{file}: {problem}", file=hand_in.short_name, problem=problem)

@@ -1,7 +1,6 @@
 """What the report and the feedback pages share. Each needs no network and no other file."""
 
 import base64
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -14,17 +13,10 @@ from tensorlab.course.grading.results import in_one_line
 from tensorlab.language import say
 
 
-def render(template: str, words: Mapping[str, str], **values: object) -> bytes:
-    """A page in the current language. The template says `words` by their keys."""
-    page = (
-        _templates()
-        .get_template(f"{template}.html.jinja")
-        .render(
-            language=language.current(),
-            words=lambda key, **filling: say(words[key], **filling),
-            **values,
-        )
-    )
+def render(name: str, **values: object) -> bytes:
+    """A page in the current language."""
+    template = _templates().get_template(f"{name}.html.jinja")
+    page = template.render(language=language.current(), say=say, **values)
     return page.encode(errors="replace")
 
 

@@ -13,39 +13,9 @@ from tensorlab.course.grading.marking.pages import render
 from tensorlab.course.grading.marking.spreadsheets import notebooks
 from tensorlab.course.grading.results import CORRECT, INCORRECT, STATUSES, Answer
 from tensorlab.course.grading.store import Store
-from tensorlab.language import phrase, say, say_count
+from tensorlab.language import say, say_count
 
 MISCONCEPTIONS_SHOWN = 10
-WORDS = {
-    "title": phrase("Class report"),
-    "teach again": phrase("What to teach again"),
-    "revisit": phrase("Revisit lesson {lesson}."),
-    "seen in": phrase("Seen in {exercises}"),
-    "told": phrase("What one student was told of `{exercise}`:"),
-    "their picture": phrase("That student's answer, on the smallest input where it fails"),
-    "lesson's picture": phrase("The lesson's picture nearest to this exercise"),
-    "idea": phrase("The idea: {why}"),
-    "task": phrase("The task"),
-    "who": phrase("Who"),
-    "none wrong": phrase("No answer was wrong. See below for those that were not attempted."),
-    "by exercise": phrase("The class by exercise"),
-    "exercise": phrase("Exercise"),
-    "correct": phrase("Correct"),
-    "incorrect": phrase("Incorrect"),
-    "not attempted": phrase("Not attempted"),
-    "mistakes": phrase("Commonest mistakes"),
-    "students": phrase("Students"),
-    "student": phrase("Student"),
-    "points": phrase("Points"),
-    "late": phrase("late"),
-    "look": phrase("Needs a look"),
-    "files": phrase("Files"),
-    "file": phrase("File"),
-    "lesson": phrase("Lesson"),
-    "problem": phrase("Problem"),
-    "score": phrase("{points} of {out_of}"),
-    "others": phrase("Not graded, because they are not notebooks"),
-}
 
 
 class Reteaching:
@@ -80,7 +50,6 @@ def report(book: Gradebook, store: Store, other_files: list[str]) -> bytes:
     to_look_at = sum(bool(row.look) for row in book.rows)
     return render(
         "report",
-        WORDS,
         summary=say_count(
             "{count} student. Correct answers: {correct} of {total}.",
             "{count} students. Correct answers: {correct} of {total}.",

@@ -25,7 +25,7 @@ from tensorlab.core.tensor import Tensor
 from tensorlab.ops.protocols import own_attributes, restored
 from tensorlab.ops.reducing import Pair, pair_class
 
-Recipe = tuple[Any, ...]
+Rebuilding = tuple[Any, ...]
 
 # Pickles made by version 0.1 name this module. They also name `ops.protocols.restored`,
 # `ops.reducing._pair`, `core.dtypes.from_numpy` and the classes of `core`, which stay put.
@@ -59,7 +59,7 @@ def reinterpreted_1(owner: Storage, dtype: str | None) -> Storage:
     return untyped(owner) if dtype is None else Reinterpreted(owner, constant_1(dtype))
 
 
-def tensor_1(slots: Recipe, geometry: Geometry, requires_grad: bool, *subclass: Any) -> Tensor:
+def tensor_1(slots: Rebuilding, geometry: Geometry, requires_grad: bool, *subclass: Any) -> Tensor:
     return restored(storage_1(*slots), geometry, requires_grad, *subclass)
 
 
@@ -71,23 +71,23 @@ def generator_1(device: str, state: bytes) -> Generator:
     return Generator(device).set_state(fresh(np.frombuffer(state, np.uint8)))
 
 
-def _slots(storage: Storage) -> Recipe:
+def _slots(storage: Storage) -> Rebuilding:
     data = b"" if storage.device is META else storage.data.tobytes()
     return storage.dtype.name, str(storage.device), len(storage), data
 
 
-def _tensor(tensor: Tensor) -> Recipe:
+def _tensor(tensor: Tensor) -> Rebuilding:
     """As in PyTorch: a whole storage of its own, and its attributes, but no history or `.grad`."""
     subclass = () if type(tensor) is Tensor else (type(tensor),)
     parts = _slots(tensor._storage), tensor._geometry, tensor.requires_grad, *subclass
     return tensor_1, parts, own_attributes(tensor) or None
 
 
-def _pair(pair: Pair) -> Recipe:
+def _pair(pair: Pair) -> Rebuilding:
     return pair_1, (type(pair).__name__, *pair)
 
 
-def _constant(constant: Any) -> Recipe:
+def _constant(constant: Any) -> Rebuilding:
     return constant_1, (constant.name,)
 
 

@@ -26,7 +26,7 @@ from tensorlab.autograd.names import NUMBERS_ARE_TENSORS, node_name
 from tensorlab.core.dtypes import Array, for_sums
 from tensorlab.core.tensor import Tensor
 
-Rule = Callable[..., Any]
+Derivative = Callable[..., Any]
 
 
 def no_gradient(grad: Array) -> Array:
@@ -37,7 +37,9 @@ def no_gradient(grad: Array) -> Array:
 class PendingNode:
     """A node in the making. It is begun before the operation runs, which may overwrite an input."""
 
-    def __init__(self, name: str, rules: Mapping[str, Rule], arguments: dict[str, Any]) -> None:
+    def __init__(
+        self, name: str, rules: Mapping[str, Derivative], arguments: dict[str, Any]
+    ) -> None:
         self.name, self.rules, self.arguments = name, rules, arguments
         self.values: dict[str, Any] = {}
         self.saved: list[Saved] = []
@@ -96,7 +98,11 @@ class PendingNode:
 
 
 def _apply(
-    rule: Rule, needs: tuple[str, ...], values: dict[str, Any], position: int | None, grad: Array
+    rule: Derivative,
+    needs: tuple[str, ...],
+    values: dict[str, Any],
+    position: int | None,
+    grad: Array,
 ) -> Any:
     given = [position if name == "position" else _unpacked(values[name]) for name in needs]
     return rule(for_sums(grad), *given)

@@ -20,7 +20,7 @@ import numpy as np
 from tensorlab.autograd import errors, history
 from tensorlab.autograd.graph import Node
 from tensorlab.autograd.mode import no_grad, state
-from tensorlab.autograd.recording import PendingNode, Rule
+from tensorlab.autograd.recording import Derivative, PendingNode
 from tensorlab.core import layouts
 from tensorlab.core.arguments import LISTS
 from tensorlab.core.devices import CPU, GPU, META, Device, computing_on
@@ -29,7 +29,7 @@ from tensorlab.core.rules import mixing
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.signatures import Signature
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Defined = TypeVar("Function", bound=Callable[..., Any])
 
 
 def _context_on(device: Device) -> contextvars.Context:
@@ -47,7 +47,7 @@ _CONTEXTS = {device.type: _context_on(device) for device in (CPU, META, GPU)}
 
 
 class Definition:
-    def __init__(self, compute: Callable[..., Any], derivatives: Mapping[str, Rule]) -> None:
+    def __init__(self, compute: Callable[..., Any], derivatives: Mapping[str, Derivative]) -> None:
         self.compute, self.derivatives = compute, derivatives
         self.signature = Signature(compute)
 
@@ -107,13 +107,13 @@ class Definition:
 DEFINITIONS: dict[Callable[..., Any], Definition] = {}
 
 
-def operation(**derivatives: Rule) -> Callable[[Function], Function]:
+def operation(**derivatives: Derivative) -> Callable[[Defined], Defined]:
     """Define an operation that computes new values.
 
     If a floating result depends on a parameter with no derivative, `backward` refuses it by name.
     """
 
-    def decorate(compute: Function) -> Function:
+    def decorate(compute: Defined) -> Defined:
         definition = Definition(compute, derivatives)
 
         @functools.wraps(compute)
@@ -132,15 +132,15 @@ def operation(**derivatives: Rule) -> Callable[[Function], Function]:
             return result
 
         DEFINITIONS[call] = definition
-        return cast(Function, call)
+        return cast(Defined, call)
 
     return decorate
 
 
-def write(**derivatives: Rule) -> Callable[[Function], Function]:
+def write(**derivatives: Derivative) -> Callable[[Defined], Defined]:
     """Define an operation that overwrites its first argument, and returns it."""
 
-    def decorate(compute: Function) -> Function:
+    def decorate(compute: Defined) -> Defined:
         definition = Definition(compute, derivatives)
 
         @functools.wraps(compute)
@@ -157,12 +157,12 @@ def write(**derivatives: Rule) -> Callable[[Function], Function]:
             history.record_write(input, node)
             return input
 
-        return cast(Function, call)
+        return cast(Defined, call)
 
     return decorate
 
 
-def composite(compute: Function) -> Function:
+def composite(compute: Defined) -> Defined:
     """Define an operation that is made of views and other operations, which record themselves."""
     signature = Signature(compute)
 
@@ -171,7 +171,7 @@ def composite(compute: Function) -> Function:
         args = signature.read(args, kwargs)
         return compute(*args, **kwargs) if kwargs else compute(*args)
 
-    return cast(Function, call)
+    return cast(Defined, call)
 
 
 def into(out: Out, result: Tensor, name: str) -> Tensor:

@@ -15,7 +15,7 @@ from tensorlab.autograd.names import in_place_name
 from tensorlab.core.arguments import gathered
 from tensorlab.core.tensor import Tensor
 from tensorlab.language import say
-from tensorlab.ops.defining import DEFINITIONS, Function, is_recorded
+from tensorlab.ops.defining import DEFINITIONS, Defined, is_recorded
 
 
 class _WithoutOut:
@@ -35,11 +35,11 @@ class _WithoutOut:
         return signature.replace(parameters=[*first, *kept])
 
 
-def _form_of(function: Function, form: Any, name: str, doc: str | None, *first: str) -> Function:
+def _form_of(function: Defined, form: Any, name: str, doc: str | None, *first: str) -> Defined:
     form.__module__, form.__annotations__ = function.__module__, function.__annotations__
     form.__name__, form.__qualname__, form.__doc__ = name, f"Tensor.{name}", doc
     form.__wrapped__ = _WithoutOut(function, *first)
-    return cast(Function, form)
+    return cast(Defined, form)
 
 
 def _no_out(name: str) -> TypeError:
@@ -49,7 +49,7 @@ def _no_out(name: str) -> TypeError:
     )
 
 
-def method(function: Function) -> Function:
+def method(function: Defined) -> Defined:
     """The method form: the same function, but with no `out=`."""
     if "out" not in function.__annotations__:
         return function
@@ -90,7 +90,7 @@ def new_form(factory: Callable[..., Tensor]) -> Callable[..., Tensor]:
     return _form_of(factory, call, name, f"{opening}\n\n    {factory.__doc__}", "self")
 
 
-def in_place(function: Function) -> Function:
+def in_place(function: Defined) -> Defined:
     """The form with an underscore: the same computation, with `out` set to the input itself."""
     definition, name = DEFINITIONS[function], f"{function.__name__}_"
 
@@ -104,7 +104,7 @@ def in_place(function: Function) -> Function:
     return _form_of(function, call, name, _in_place_doc(function, "overwrites the elements of"))
 
 
-def view_in_place(function: Function) -> Function:
+def view_in_place(function: Defined) -> Defined:
     """The form with an underscore of a view: the tensor itself takes on the view's geometry."""
     name = f"{function.__name__}_"
 

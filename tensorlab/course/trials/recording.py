@@ -25,7 +25,7 @@ from tensorlab.course.trials.trial import cases_of
 from tensorlab.course.trials.values import Elements, same, snapshot
 
 
-class Move(NamedTuple):
+class Rearrangement(NamedTuple):
     """A rearrangement of a tensor with at least `rank` dimensions, and how numpy undoes it."""
 
     misconception: str
@@ -119,20 +119,24 @@ def _outcomes(exercise: Exercise, answer: Any, change: Change = list) -> list[Ou
     return [run(exercise, answer, line, change) for line in exercise.inputs]
 
 
-def _moves(exercise: Exercise) -> Iterator[Move]:
+def _moves(exercise: Exercise) -> Iterator[Rearrangement]:
     arguments = [item for case in cases_of(exercise) for item in case.expected.arguments]
     dims = range(max((x.values.ndim for x in arguments if isinstance(x, Elements)), default=0))
     for a, b in itertools.combinations(dims, 2):
         swap_back = partial(np.swapaxes, axis1=a, axis2=b)
-        yield Move("wrong-dimension", b + 1, methodcaller("transpose", a, b), swap_back)
+        yield Rearrangement("wrong-dimension", b + 1, methodcaller("transpose", a, b), swap_back)
     for dim in dims:
-        yield Move("wrong-end", dim + 1, methodcaller("flip", dim), partial(np.flip, axis=dim))
+        yield Rearrangement(
+            "wrong-end", dim + 1, methodcaller("flip", dim), partial(np.flip, axis=dim)
+        )
     for dim, step in itertools.product(dims, (1, -1)):
         roll_back = partial(np.roll, shift=-step, axis=dim)
-        yield Move("off-by-one", dim + 1, methodcaller("roll", step, dim), roll_back)
+        yield Rearrangement("off-by-one", dim + 1, methodcaller("roll", step, dim), roll_back)
 
 
-def _moved(exercise: Exercise, answer: Function, move: Move) -> tuple[list[Outcome], list[Outcome]]:
+def _moved(
+    exercise: Exercise, answer: Function, move: Rearrangement
+) -> tuple[list[Outcome], list[Outcome]]:
     """On moved inputs: with each result as it comes, and with each result moved back."""
 
     def do(arguments: list[Any]) -> list[Any]:

@@ -25,3 +25,4 @@ def visitor(browser, host):
     visitor = Visitor(browser, host)
     yield visitor
     visitor.context.close()
+    assert visitor.errors == []

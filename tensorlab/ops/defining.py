@@ -29,7 +29,7 @@ from tensorlab.core.rules import mixing
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.signatures import Signature
 
-Defined = TypeVar("Function", bound=Callable[..., Any])
+Defined = TypeVar("Defined", bound=Callable[..., Any])
 
 
 def _context_on(device: Device) -> contextvars.Context:

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
+from tensorlab.inspection.words import typed_index
 from tensorlab_widgets import reshaper, show, slicer, walk
-from tensorlab_widgets.pictures.slicer import _written
 from tensorlab_widgets.scene.folding import MOST_CELLS
 from tensorlab_widgets.scene.layout import Scene
 from tensorlab_widgets.scene.marks import Box, Label, Span
@@ -58,7 +58,7 @@ def test_walk_rings_the_element_and_its_slot(x, data):
 def test_slicer_selects_what_numpy_does(x, data):
     index = data.draw(arrays.basic_indices(x.shape, allow_newaxis=True, allow_ellipsis=False))
     parts = index if isinstance(index, tuple) else (index,)
-    text, expected = _written(parts) or "...", x[(*parts, ...)]
+    text, expected = typed_index(parts) or "...", x[(*parts, ...)]
     picture = slicer(x, text)
     assert picture.problem == ""
     assert f"]: shape {expected.shape}" in repr(picture)

@@ -13,7 +13,6 @@ import pytest
 from tensorlab import language
 from tensorlab.course import catalogue, copies, exercises
 from tensorlab.course.grading.containing import sandbox
-from tensorlab.course.grading.marking.feedback import WORDS
 from tensorlab.course.grading.results import Answer, Remarks
 from tensorlab.course.grading.store import Store
 from tests.support.classroom import grade, notebook, read_csv, read_files, write_files, zipped
@@ -99,7 +98,7 @@ def test_feedback_is_in_the_notebooks_language(tmp_path, code):
     graded = grade(tmp_path, {"a.ipynb": notebook(COPIES, language=code)})
     page = (graded.out / "feedback/a.html").read_text()
     with language.using(code):
-        assert language.say(WORDS["title"], name="a") in page
+        assert language.say("Feedback for {name}", name="a") in page
     assert f'<html lang="{code}">' in page
     assert '<html lang="en">' in (graded.out / "report.html").read_text()
 

@@ -56,3 +56,9 @@ def test_a_worked_lesson_has_only_the_bugs_that_it_teaches(path, monkeypatch):
 def test_to_ask_whether_two_names_are_one_tensor_is_no_use_of_it(torch):
     code = "x = torch.ones(3)\ny = x.to('cpu')\ny[0] = 5\nprint(y.cpu() is y, x.cpu() is x)"
     assert trace_program(code, namespace={"torch": torch}).findings == []
+
+
+@pytest.mark.parametrize(("stop", "findings"), [(0, 0), (1, 1)])
+def test_a_write_to_an_expanded_tensor_matters_only_if_it_has_elements(torch, stop, findings):
+    code = f"x = torch.zeros(1, 4).expand(3, 4)\nx[0, :{stop}] = 5\nprint(x.sum())"
+    assert len(trace_program(code, namespace={"torch": torch}).findings) == findings

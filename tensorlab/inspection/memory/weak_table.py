@@ -6,7 +6,7 @@ import weakref
 from typing import Any
 
 
-class _Entry(weakref.ref[Any]):
+class _NotedReference(weakref.ref[Any]):
     __slots__ = ("key", "note")
     key: int
     note: Any
@@ -24,7 +24,7 @@ class WeakTable:
     """
 
     def __init__(self) -> None:
-        entries: dict[int, _Entry] = {}
+        entries: dict[int, _NotedReference] = {}
         self._entries, self._drop = entries, lambda entry: entries.pop(entry.key, None)
 
     def get(self, thing: object) -> Any:
@@ -33,7 +33,7 @@ class WeakTable:
 
     def set(self, thing: object, note: object) -> None:
         if type(thing).__weakrefoffset__:  # numpy's single numbers cannot be referred to weakly
-            entry = self._entries[id(thing)] = _Entry(thing, self._drop)
+            entry = self._entries[id(thing)] = _NotedReference(thing, self._drop)
             entry.key, entry.note = id(thing), note
 
     def forget(self, thing: object) -> None:

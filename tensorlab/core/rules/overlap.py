@@ -4,8 +4,6 @@ They catch only the cases that are quick to see. Where a source overlaps the tar
 PyTorch's result is undefined; ours is as if the source had been copied first.
 """
 
-from functools import lru_cache
-
 from tensorlab.core.geometry import Geometry
 from tensorlab.core.layouts import is_dense
 from tensorlab.core.tensor import Tensor
@@ -20,9 +18,10 @@ def is_expanded(geometry: Geometry) -> bool:
     return any(size > 1 and stride == 0 for size, stride in zip(shape, strides, strict=True))
 
 
-@lru_cache(maxsize=1024)
 def may_repeat_slots(geometry: Geometry) -> bool:
     """Whether some stride is too short to clear everything that the shorter ones reach."""
+    if geometry.is_contiguous():
+        return False
     reach = 0
     for stride, size in sorted(zip(geometry.strides, geometry.shape, strict=True)):
         if size > 1 and stride <= reach:

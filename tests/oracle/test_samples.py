@@ -11,7 +11,7 @@ VALUES_THAT_DIFFER = {
     "plain": (Mode(), set()),
     "permuted": (Mode(permuted=True), set()),
     "all dtypes": (Mode(all_dtypes=True), set()),
-    "edge cases": (Mode(edge_cases=True), {"mvlgamma", "digamma", "tan"}),
+    "edge cases": (Mode(edge_cases=True), {"digamma", "tan"}),
     "gradients": (Mode(grad=True), {"norm"}),
     "permuted gradients": (Mode(grad=True, permuted=True), {"norm"}),
 }

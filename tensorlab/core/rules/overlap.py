@@ -20,8 +20,6 @@ def is_expanded(geometry: Geometry) -> bool:
 
 def may_repeat_slots(geometry: Geometry) -> bool:
     """Whether some stride is too short to clear everything that the shorter ones reach."""
-    if geometry.is_contiguous():
-        return False
     reach = 0
     for stride, size in sorted(zip(geometry.strides, geometry.shape, strict=True)):
         if size > 1 and stride <= reach:

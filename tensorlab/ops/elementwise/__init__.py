@@ -67,7 +67,8 @@ def apply(
     else:
         _check_out(out, operands, geometry)
         prepare_out(out, geometry, dtype)
-        if has_values and overlap.may_repeat_slots(out._geometry):
+        is_packed = out._geometry == geometry  # as a new result would be
+        if has_values and not is_packed and overlap.may_repeat_slots(out._geometry):
             return _row_by_row(formula, operands, compute_in, out)
     if not has_values:
         return out

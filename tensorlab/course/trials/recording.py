@@ -11,7 +11,6 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from operator import methodcaller
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -119,19 +118,21 @@ def _outcomes(exercise: Exercise, answer: Any, change: Change = list) -> list[Ou
     return [run(exercise, answer, line, change) for line in exercise.inputs]
 
 
+def _calling(method: str, *args: int) -> Function:
+    return lambda x: getattr(x, method)(*args)
+
+
 def _moves(exercise: Exercise) -> Iterator[Rearrangement]:
     arguments = [item for case in cases_of(exercise) for item in case.expected.arguments]
     dims = range(max((x.values.ndim for x in arguments if isinstance(x, Elements)), default=0))
     for a, b in itertools.combinations(dims, 2):
         swap_back = partial(np.swapaxes, axis1=a, axis2=b)
-        yield Rearrangement("wrong-dimension", b + 1, methodcaller("transpose", a, b), swap_back)
+        yield Rearrangement("wrong-dimension", b + 1, _calling("transpose", a, b), swap_back)
     for dim in dims:
-        yield Rearrangement(
-            "wrong-end", dim + 1, methodcaller("flip", dim), partial(np.flip, axis=dim)
-        )
+        yield Rearrangement("wrong-end", dim + 1, _calling("flip", dim), partial(np.flip, axis=dim))
     for dim, step in itertools.product(dims, (1, -1)):
         roll_back = partial(np.roll, shift=-step, axis=dim)
-        yield Rearrangement("off-by-one", dim + 1, methodcaller("roll", step, dim), roll_back)
+        yield Rearrangement("off-by-one", dim + 1, _calling("roll", step, dim), roll_back)
 
 
 def _moved(

@@ -8,7 +8,7 @@ import difflib
 import warnings
 from collections.abc import Callable
 from functools import cache
-from operator import attrgetter, methodcaller
+from operator import attrgetter
 from typing import Any
 
 import tensorlab
@@ -87,7 +87,7 @@ def move_for(step: Link, library: str) -> Move:
         raise InputError(say("{name} is a method, so it needs brackets: {name}(…)", name=name))
     if name in own:
         return lambda x: own[name](x, *step.args or (), **step.kwargs)
-    return methodcaller(name, *step.args, **step.kwargs)
+    return lambda x: getattr(x, name)(*step.args or (), **step.kwargs)
 
 
 def origins(move: Move, shape: Shape, count: int) -> Callable[[Index], Index]:

@@ -151,8 +151,11 @@ def test_a_storage_keeps_its_name_as_it_passes_from_library_to_library(torch):
 
 def test_an_array_that_was_traced_can_be_resized():
     names = {"np": np}
-    assert trace_in("a = np.ones(2)\na.resize(3)\na[1:].sum()", names).error is None
-    names["a"].resize(4)
+    grow = "def grown():\n  a = np.ones(2)\n  a.resize(3)\n  a[1:].sum()\n  return a\n"
+    assert trace_in(grow + "a = grown()\nnp.ones(2).resize(3)", names).error is None
+    a = names.pop("a")  # the newest numpy resizes only a local variable
+    a.resize(4)
+    assert a.tolist() == [1, 1, 0, 0]
 
 
 def test_a_variable_called_result_keeps_its_name(x):

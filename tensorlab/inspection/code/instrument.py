@@ -70,6 +70,10 @@ class _Instrumenter(ast.NodeTransformer):
                 node.value = self.hook(node, "place", owner)
             case ast.Subscript(owner, _, ast.Store()):
                 node.value = self.hook(node, "place", owner)
+            case ast.Call(ast.Attribute(ast.Name() as owner, "resize")):
+                # `let_go(a) is a and a.resize(3)`: numpy would count a returned `a` as a reference.
+                first = ast.Compare(self.hook(node, "let_go", owner), [ast.Is()], [owner])
+                return ast.copy_location(ast.BoolOp(ast.And(), [first, node]), node)
             case ast.Call(ast.Attribute(owner, "resize") as method):
                 method.value = self.hook(node, "let_go", owner)
             case ast.Call(function):

@@ -71,3 +71,9 @@ def simulated_gpu():
 def pytorch():
     """Real PyTorch, the oracle."""
     return pytest.importorskip("torch", reason="PyTorch is not installed")
+
+
+@pytest.fixture(params=["tensorlab", "pytorch"])
+def torch(request):
+    """Each test that asks for `torch` runs on our tensors and on PyTorch's."""
+    return tensorlab if request.param == "tensorlab" else request.getfixturevalue("pytorch")

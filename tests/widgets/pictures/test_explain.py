@@ -34,11 +34,6 @@ PICTURES = {
 }
 
 
-@pytest.fixture(params=["tensorlab", "pytorch"])
-def torch(request):
-    return tensorlab if request.param == "tensorlab" else request.getfixturevalue("pytorch")
-
-
 @pytest.fixture
 def x(torch):
     return torch.arange(12.0).view(3, 4)

@@ -122,8 +122,8 @@ def core_of(thing: Any) -> Any:
     return thing._as_core() if hasattr(type(thing), "_as_core") else thing
 
 
-def dtype_name(tensor: Any) -> str:
-    return str(tensor.dtype).removeprefix("torch.")
+def dtype_name(dtype: object) -> str:
+    return str(dtype).removeprefix("torch.")
 
 
 def keeper_of(tensor: Any) -> object:
@@ -215,7 +215,7 @@ def _pytorch_buffer(tensor: Any) -> Buffer:
 def _without_values(library: str, tensor: Any, itemsize: int, buffer: Buffer) -> Footprint:
     return Footprint(
         library=library,
-        dtype=dtype_name(tensor),
+        dtype=dtype_name(tensor.dtype),
         itemsize=itemsize,
         shape=tuple(tensor.shape),
         byte_strides=tuple(stride * itemsize for stride in tensor.stride()),

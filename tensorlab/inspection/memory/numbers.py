@@ -41,7 +41,9 @@ def numbers(tensor: Any) -> Array:
     if isinstance(tensor, (*_NUMPY, int, float, list, tuple)):
         return np.array(tensor)
     plain = tensor.detach().cpu()
-    array: Array = (plain.float() if dtype_name(plain) == "bfloat16" else plain.clone()).numpy()
+    array: Array = (
+        plain.float() if dtype_name(plain.dtype) == "bfloat16" else plain.clone()
+    ).numpy()
     return array
 
 

@@ -13,7 +13,7 @@ from tensorlab.core.arguments import as_shape
 from tensorlab.core.broadcasting import broadcast
 from tensorlab.core.geometry import Geometry, Index, Shape
 from tensorlab.core.reasons import Reason, reason_of
-from tensorlab.inspection.memory.libraries import Value
+from tensorlab.inspection.memory.libraries import Value, dtype_name
 from tensorlab.language import phrase, say, say_count
 from tensorlab_widgets.controls import Choice, Control, InputError, TextBox
 from tensorlab_widgets.naming import caller_names
@@ -30,7 +30,6 @@ from tensorlab_widgets.what_if.computing import (
     REFUSALS,
     Calculator,
     computed,
-    dtype_name,
     next_number,
     single,
     unstretched,
@@ -204,7 +203,8 @@ class Broadcaster(Picture):
         """The result's, or why the dtypes or devices do not allow what the shapes do."""
         operands = self._operands()
         try:
-            zeros = [Calculator(operands).zeros(t, (1,) * t.ndim) for t in operands]
+            calculator = Calculator(operands)
+            zeros = [calculator.zeros(t, (1,) * t.ndim) for t in operands]
             return dtype_name(self._apply(zeros).dtype)
         except REFUSALS as error:
             return error

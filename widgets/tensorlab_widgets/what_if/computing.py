@@ -128,10 +128,6 @@ def next_number(tensors: Iterable[ShownTensor]) -> int:
     return 1 + max((tensor.storage.number for tensor in tensors), default=-1)
 
 
-def dtype_name(dtype: object) -> str:
-    return str(dtype).removeprefix("torch.")
-
-
 def single(index: Index) -> tuple[range, ...]:
     """The ranges that hold one element."""
     return tuple(range(i, i + 1) for i in index)

@@ -91,4 +91,6 @@ def _ours(given: Any, is_an_index: bool = False) -> Any:
     described = describe(given)
     geometry = Geometry(described.shape, described.strides, described.offset)
     is_numpy = isinstance(given, np.ndarray)  # which converts wherever PyTorch would refuse
-    return stand_in(geometry, getattr(tensorlab, "float64" if is_numpy else dtype_name(given)))
+    return stand_in(
+        geometry, getattr(tensorlab, "float64" if is_numpy else dtype_name(given.dtype))
+    )

@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from tensorlab.core.geometry import Index, Shape
+from tensorlab.inspection.memory.libraries import dtype_name
 from tensorlab.language import say_count
 from tensorlab_widgets.controls import InputError
 from tensorlab_widgets.scene.shown import ShownTensor, unravel
 from tensorlab_widgets.scene.words import listed
-from tensorlab_widgets.what_if.computing import Calculator, dtype_name, single, stand_in
+from tensorlab_widgets.what_if.computing import Calculator, single, stand_in
 
 MOST_READS = 65_536  # elements, for one result
 MOST_PRODUCTS = 200_000_000  # for an operation that is run whole

@@ -5,12 +5,12 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from tensorlab.core.geometry import Index
-from tensorlab.inspection.memory.libraries import Value
+from tensorlab.inspection.memory.libraries import Value, dtype_name
 from tensorlab.language import say
 from tensorlab_widgets.pictures.operation.plan import MOST_PRODUCTS, MOST_READS, Call, Recipe
 from tensorlab_widgets.pictures.operation.request import PLANNERS
 from tensorlab_widgets.scene.shown import ShownTensor, unravel
-from tensorlab_widgets.what_if.computing import computed, dtype_name, next_number
+from tensorlab_widgets.what_if.computing import computed, next_number
 
 MOST_DRAWN = 256  # elements of a result
 

@@ -5,15 +5,18 @@ from typing import Any
 from tensorlab.torch7.generator import _SHARED, Generator
 
 
+def with_generator(arguments: tuple[Any, ...]) -> tuple[Generator, tuple[Any, ...]]:
+    if arguments and isinstance(arguments[0], Generator):
+        return arguments[0], arguments[1:]
+    return _SHARED, arguments
+
+
 def manualSeed(*arguments: Any) -> None:
     """`manualSeed([generator,] seed)`: start the stream again."""
-    match arguments:
-        case [Generator() as generator, number]:
-            generator._start(number)
-        case [number] if not isinstance(number, Generator):
-            _SHARED._start(number)
-        case _:
-            raise TypeError("manualSeed takes one number, after an optional generator")
+    generator, numbers = with_generator(arguments)
+    if len(numbers) != 1:
+        raise TypeError("manualSeed takes one number, after an optional generator")
+    generator._start(numbers[0])
 
 
 def initialSeed(generator: Generator = _SHARED) -> int:

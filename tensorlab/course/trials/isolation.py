@@ -125,7 +125,7 @@ def _accelerators(library: Any) -> list[Any]:
 def generators_kept(answer: Any) -> Iterator[None]:
     """Put back Torch7's generator, and any that the learner made and the answer can see."""
     function, pytorch = function_of(answer), sys.modules.get("torch", tensorlab)
-    torch7 = sys.modules.get("tensorlab.torch7.maths.sampling")
+    torch7 = sys.modules.get("tensorlab.torch7.generator")
     visible = [*function.__globals__.values(), *_enclosed(function)] if function else []
     with_a_state = tensorlab.Generator, pytorch.Generator, np.random.RandomState
     with settings_kept(tensorlab), settings_kept(library_of(answer)), ExitStack() as undo:

@@ -7,16 +7,11 @@ from typing import Any
 import numpy as np
 
 from tensorlab.torch7.base import BaseTensor
-from tensorlab.torch7.generator import _SHARED, Generator
+from tensorlab.torch7.generator import Generator
 from tensorlab.torch7.maths.forms import COMPUTING, FLOATS, Operation, operation
 from tensorlab.torch7.maths.making import shape_for
+from tensorlab.torch7.sampling import with_generator
 from tensorlab.torch7.scalars import Array
-
-
-def _with_generator(arguments: tuple[Any, ...]) -> tuple[Generator, tuple[Any, ...]]:
-    if arguments and isinstance(arguments[0], Generator):
-        return arguments[0], arguments[1:]
-    return _SHARED, arguments
 
 
 def _distribution(
@@ -24,9 +19,9 @@ def _distribution(
 ) -> Operation:
     def compute(*arguments: Any) -> Any:
         if not arguments or not isinstance(arguments[0], BaseTensor):
-            generator, parameters = _with_generator(arguments)
+            generator, parameters = with_generator(arguments)
             return draw(generator, 1, *parameters).item()
-        generator, parameters = _with_generator(arguments[1:])
+        generator, parameters = with_generator(arguments[1:])
         return arguments[0]._write(draw(generator, arguments[0].nElement(), *parameters))
 
     compute.__name__ = call.partition("(")[0]
@@ -41,7 +36,7 @@ bernoulli = _distribution("bernoulli(p)", Generator._bernoulli, "[number]", COMP
 
 
 def _drawn(draw: Callable[..., Array], arguments: tuple[Any, ...]) -> Array:
-    generator, sizes = _with_generator(arguments)
+    generator, sizes = with_generator(arguments)
     shape = shape_for(*sizes)
     return draw(generator, math.prod(shape)).reshape(shape)
 
@@ -61,7 +56,7 @@ def randn(*arguments: Any) -> Array:
 @operation("[generator] number", converts=True)
 def randperm(*arguments: Any) -> Array:
     """The numbers 1 to n, shuffled."""
-    generator, (n,) = _with_generator(arguments)
+    generator, (n,) = with_generator(arguments)
     (count,) = shape_for(n)
     if count < 1:
         raise ValueError(f"randperm needs at least one element, not {n}")

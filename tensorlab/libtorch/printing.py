@@ -32,7 +32,7 @@ def lines(values: Array) -> list[str]:
         return []
     if values.ndim == 0:
         return [_shortest(values.item())]
-    return arranged(values, _notation(values), _matrix)
+    return arranged(values, _notation, _matrix)  # each matrix has a notation of its own
 
 
 def _notation(values: Array) -> Notation:
@@ -40,8 +40,7 @@ def _notation(values: Array) -> Notation:
     return _CppNotation("g" if style == WHOLE else style, width, scale)
 
 
-def _matrix(values: Array, _of_the_block: Notation, indent: str) -> list[str]:
-    notation = _notation(values)  # of this matrix alone, where Torch7 has one for the whole tensor
+def _matrix(values: Array, notation: Notation, indent: str) -> list[str]:
     strips = notation.strips(values, indent)
     if len(strips) == 1:
         return _rows(values, notation, indent)

@@ -69,7 +69,7 @@ def printed(values: Array, last_line: str) -> str:
     notation = _WITH_NAN if np.isnan(values).any() else choose(values)
     if notation.style == WHOLE:
         values += 0.0  # a whole negative zero is printed as 0
-    return "\n".join([*arranged(values, notation, _matrix), last_line]) + "\n"
+    return "\n".join([*arranged(values, lambda _: notation, _matrix), last_line]) + "\n"
 
 
 def echoed(thing: Any, count: int) -> str:
@@ -78,18 +78,21 @@ def echoed(thing: Any, count: int) -> str:
 
 
 def arranged(
-    values: Array, notation: Notation, lines_of: Callable[[Array, Notation, str], list[str]]
+    values: Array,
+    notation_of: Callable[[Array], Notation],
+    lines_of: Callable[[Array, Notation, str], list[str]],
 ) -> list[str]:
     """A vector as a column, the `lines_of` a matrix, or those of each matrix of a block."""
     if values.ndim == 1:
+        notation = notation_of(values)
         return notation.scale_lines() + [notation.write(value) for value in values.tolist()]
     if values.ndim == 2:
-        return lines_of(values, notation, "")
+        return lines_of(values, notation_of(values), "")
     lines = []
     for backwards in np.ndindex(values.shape[-3::-1]):  # the first index runs fastest
         index = backwards[::-1]
         heading = f"({','.join(str(i + 1) for i in index)},.,.) = "
-        lines += ["", heading, *lines_of(values[index], notation, " ")]
+        lines += ["", heading, *lines_of(values[index], notation_of(values[index]), " ")]
     return lines[1:]
 
 

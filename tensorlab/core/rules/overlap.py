@@ -46,7 +46,8 @@ def refuse_partial_overlap(target: Tensor, source: Tensor) -> None:
     """An element-by-element write may read the very slot that it writes, but not a neighbour."""
     if target._storage is source._storage and _overlap(target, source):
         written, read = target._geometry, source._geometry
-        if written._replace(shape=read.shape) != read or written.numel != read.numel:
+        walks_alike = written.offset == read.offset and written.strides == read.strides
+        if not walks_alike or written.numel != read.numel:
             raise _overlapping(written, read)
 
 
